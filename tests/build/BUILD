@@ -1,0 +1,25 @@
+load("@fsl_cpp//:env.bzl", "PREFIX")
+load("//third_party:proto.bzl", "cc_proto")
+
+cc_proto(
+    name = "inner",
+    src = "inner.proto",
+)
+
+cc_proto(
+    name = "outer",
+    src = "outer.proto",
+    deps = [":inner"],
+)
+
+cc_test(
+    name = "toolchain_test",
+    size = "small",
+    srcs = ["toolchain_test.cc"],
+    local_defines = ['FSL_PREFIX=\\"%s\\"' % PREFIX],
+    deps = [
+        ":outer",
+        "//third_party:gtest_main",
+        "//third_party:libtorch",
+    ],
+)

@@ -1,0 +1,19 @@
+cc_library(
+    name = "stamp",
+    srcs = ["stamp.cc"],
+    hdrs = ["stamp.h"],
+    visibility = ["//visibility:public"],
+)
+
+# The keys are missing in a workspace that does not run status.sh.
+genrule(
+    name = "fill_in",
+    srcs = ["stamp.cc.in"],
+    outs = ["stamp.cc"],
+    cmd = """
+        commit=$$(sed -n 's/^STABLE_COMMIT //p' bazel-out/stable-status.txt)
+        dirty=$$(sed -n 's/^STABLE_DIRTY //p' bazel-out/stable-status.txt)
+        sed "s/@COMMIT@/$$commit/; s/@DIRTY@/$${dirty:-false}/" $< >$@
+    """,
+    stamp = True,
+)
