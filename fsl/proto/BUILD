@@ -1,0 +1,46 @@
+load("//third_party:proto.bzl", "cc_proto")
+
+package(default_visibility = ["//visibility:public"])
+
+cc_proto(
+    name = "options",
+    src = "options.proto",
+)
+
+cc_proto(
+    name = "data_config",
+    src = "data_config.proto",
+    deps = [":options"],
+)
+
+cc_proto(
+    name = "model_config",
+    src = "model_config.proto",
+    deps = [":options"],
+)
+
+cc_proto(
+    name = "objective_config",
+    src = "objective_config.proto",
+    deps = [
+        ":data_config",
+        ":options",
+    ],
+)
+
+cc_proto(
+    name = "config",
+    src = "config.proto",
+    deps = [
+        ":data_config",
+        ":model_config",
+        ":objective_config",
+        ":options",
+    ],
+)
+
+cc_proto(
+    name = "table",
+    src = "table.proto",
+    deps = [":config"],
+)
