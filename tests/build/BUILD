@@ -23,3 +23,14 @@ cc_test(
         "//third_party:libtorch",
     ],
 )
+
+sh_test(
+    name = "install_test",
+    size = "small",
+    srcs = ["@fsl_cpp//:bin/python"],
+    args = ["$(location install_test.py)"],
+    data = [
+        "install_test.py",
+        "//third_party/conda:scripts",
+    ],
+)

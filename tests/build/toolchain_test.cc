@@ -56,15 +56,15 @@ TEST(ToolchainTest, LoadsOneOpenMpRuntime) {
 TEST(ToolchainTest, LoadsOnlyGlibcFromTheHost) {
   EXPECT_THAT(
       LoadedLibraries(),
-      testing::Each(AnyOf(
-          StartsWith(FSL_PREFIX),
-          ContainsRegex("/(ld|lib(c|dl|m|pthread|rt|util))[-.][^/]*$"))));
+      testing::Each(
+          AnyOf(StartsWith(FSL_PREFIX),
+                ContainsRegex("/(ld|lib(c|dl|m|pthread|rt|util))[-.][^/]*$"))));
 }
 
 TEST(ToolchainTest, SchemasImportEachOther) {
   build_test::Outer outer;
-  ASSERT_TRUE(
-      google::protobuf::TextFormat::ParseFromString("inner {size: 84}", &outer));
+  ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString("inner {size: 84}",
+                                                            &outer));
   EXPECT_EQ(outer.inner().size(), 84);
 }
 
