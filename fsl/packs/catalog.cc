@@ -1,0 +1,85 @@
+#include "fsl/packs/catalog.h"
+
+#include <algorithm>
+#include <system_error>
+
+#include "absl/base/no_destructor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "fsl/base/status.h"
+#include "fsl/packs/demo.h"
+#include "fsl/packs/pack_reader.h"
+
+namespace fsl {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr char kExtension[] = ".pack";
+constexpr size_t kMaxNameBytes = 200;
+
+// Letters of any script, digits, and "_-." after the first character.
+bool IsValidName(std::string_view name) {
+  const auto is_letter = [](unsigned char c) {
+    return absl::ascii_isalnum(c) || !absl::ascii_isascii(c);
+  };
+  return !name.empty() && name.size() <= kMaxNameBytes && is_letter(name[0]) &&
+         std::ranges::all_of(name, [&](char c) {
+           return is_letter(c) || c == '_' || c == '-' || c == '.';
+         });
+}
+
+}  // namespace
+
+absl::StatusOr<Pack> OpenDataset(const fs::path& data_dir,
+                                 const std::string& name) {
+  if (name == kDemoDataset) {
+    static const absl::NoDestructor<Pack> kDemo(MakeDemoPack());
+    return *kDemo;
+  }
+  FSL_ASSIGN_OR_RETURN(const fs::path path, DatasetPath(data_dir, name));
+  if (std::error_code error; !fs::exists(path, error) && !error) {
+    return absl::NotFoundError(absl::StrCat(
+        "There is no data set \"", name, "\" in ", data_dir.string(),
+        " (available: ", absl::StrJoin(DatasetNames(data_dir), ", "),
+        "). Import it with: tools/bazel run //tools:fsl -- data import PATH "
+        "--name=",
+        name));
+  }
+  return OpenPack(path);
+}
+
+std::vector<std::string> DatasetNames(const fs::path& data_dir) {
+  std::vector<std::string> names = {kDemoDataset};
+  std::error_code error;
+  for (fs::directory_iterator entry(data_dir, error), end; entry != end;
+       entry.increment(error)) {
+    const std::string name = entry->path().stem();
+    if (entry->path().extension() == kExtension &&
+        DatasetPath(data_dir, name).ok()) {
+      names.push_back(name);
+    }
+  }
+  std::sort(names.begin() + 1, names.end());
+  return names;
+}
+
+absl::StatusOr<fs::path> DatasetPath(const fs::path& data_dir,
+                                     const std::string& name) {
+  if (name == kDemoDataset) {
+    return InputError(
+        "\"demo\" is the name of the built-in data set. Choose another name.");
+  }
+  if (!IsValidName(name)) {
+    return InputError("\"", name,
+                      "\" cannot be a data set's name. Use letters, digits, "
+                      "'_', '-' and '.', starting with a letter or digit, in "
+                      "at most ",
+                      kMaxNameBytes,
+                      " bytes. A folder of images gets its name from "
+                      "`fsl data import PATH --name=NAME`.");
+  }
+  return data_dir / (name + kExtension);
+}
+
+}  // namespace fsl
