@@ -1,0 +1,20 @@
+package(default_visibility = ["//fsl:above_5"])
+
+cc_library(
+    name = "program",
+    srcs = [
+        "arguments.cc",
+        "arguments.h",
+        "help.cc",
+        "help.h",
+        "paths.cc",
+        "program.cc",
+    ],
+    hdrs = ["program.h"],
+    deps = [
+        "//fsl/base:status",
+        "//third_party:abseil",
+        "//third_party:gflags",
+        "//third_party:glog",
+    ],
+)
