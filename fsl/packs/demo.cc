@@ -25,9 +25,9 @@ constexpr int kImagesPerClass = 60;
 // What makes the task hard. Lengths are in units of half the image's side.
 constexpr int kStrokes = 4;
 constexpr double kOwnBackground = 0.35;  // share of a class's images
-constexpr double kTurn = 0.2;            // tangent of half the largest angle
+constexpr double kTurn = 0.35;           // tangent of half the largest angle
 constexpr double kShift = 0.2;
-constexpr double kWobble = 0.06;  // of each end of each stroke
+constexpr double kWobble = 0.16;  // of each end of each stroke
 constexpr double kNoise = 0.05;
 
 using Colour = std::array<double, 3>;
