@@ -1,0 +1,58 @@
+package(default_visibility = [
+    "//fsl:above_1",
+    "//fsl/report:__pkg__",
+])
+
+cc_library(
+    name = "records",
+    srcs = ["records.cc"],
+    hdrs = ["records.h"],
+)
+
+cc_library(
+    name = "statistics",
+    srcs = ["statistics.cc"],
+    hdrs = ["statistics.h"],
+)
+
+cc_library(
+    name = "database",
+    srcs = ["database.cc"],
+    hdrs = ["database.h"],
+    deps = [
+        "//fsl/base:status",
+        "//third_party:abseil",
+        "//third_party:sqlite",
+    ],
+)
+
+cc_library(
+    name = "schema",
+    srcs = ["schema.cc"],
+    hdrs = ["schema.h"],
+    deps = [
+        ":database",
+        "//fsl/base:status",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "tracker",
+    srcs = [
+        "tracker.cc",
+        "tracker_runs.cc",
+        "tracker_tables.cc",
+    ],
+    hdrs = ["tracker.h"],
+    deps = [
+        ":database",
+        ":records",
+        ":schema",
+        ":statistics",
+        "//fsl/base:status",
+        "//fsl/proto:table",
+        "//third_party:abseil",
+        "//third_party:protobuf",
+    ],
+)

@@ -1,0 +1,26 @@
+// The results database's tables, and the checks that a file has them.
+// docs/database.md describes them.
+
+#ifndef FSL_TRACKING_SCHEMA_H_
+#define FSL_TRACKING_SCHEMA_H_
+
+#include <filesystem>
+
+#include "absl/status/statusor.h"
+#include "fsl/tracking/database.h"
+
+namespace fsl {
+
+// Both refuse a file that is foreign, corrupt or from a newer version, and
+// leave it as it is.
+
+// Creates what is missing: the folders, the file and the tables. Any number of
+// processes may do so together.
+absl::StatusOr<Database> OpenResultsToWrite(const std::filesystem::path& path);
+
+// kNotFound if there is no database yet. Creates nothing.
+absl::StatusOr<Database> OpenResultsToRead(const std::filesystem::path& path);
+
+}  // namespace fsl
+
+#endif  // FSL_TRACKING_SCHEMA_H_

@@ -1,0 +1,84 @@
+// The results database: runs, their metrics, and the tables that use them.
+
+#ifndef FSL_TRACKING_TRACKER_H_
+#define FSL_TRACKING_TRACKER_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "fsl/proto/table.pb.h"
+#include "fsl/tracking/database.h"
+#include "fsl/tracking/records.h"
+
+namespace fsl {
+
+// Each write is one transaction. Any number of trackers, in any processes, may
+// share a file on a local disk; one tracker serves one thread at a time.
+class Tracker {
+ public:
+  // Creates the file and its folders. Both refuse a foreign, corrupt or newer
+  // file, and leave it as it is.
+  static absl::StatusOr<Tracker> Open(const std::filesystem::path& path);
+  // kNotFound if absent; creates nothing.
+  static absl::StatusOr<Tracker> OpenReadOnly(
+      const std::filesystem::path& path);
+
+  // Starts a run, or starts it again: that drops its step metrics after
+  // `resumed_step`, and its episode results.
+  absl::Status BeginRun(const RunRecord& run, int64_t resumed_step);
+  // Repeating a point replaces it.
+  absl::Status LogSteps(const std::string& id,
+                        std::span<const StepMetric> points);
+  // Stores each episode's values, with their mean and interval. Refuses a
+  // metric that is empty or not finite.
+  absl::Status EndRun(const std::string& id, const RunOutcome& outcome);
+
+  // The provenance is that of the last attempt that began at step 0.
+  absl::StatusOr<std::optional<RunRecord>> FindRun(const std::string& id) const;
+  // An error unless exactly one run's id starts so.
+  absl::StatusOr<RunRecord> ResolveRun(const std::string& id_or_prefix) const;
+  // Oldest first.
+  absl::StatusOr<std::vector<Attempt>> Attempts(const std::string& id) const;
+  // These three are in the order of the metrics' names.
+  absl::StatusOr<std::vector<EpisodeMetric>> EpisodeMetrics(
+      const std::string& id) const;
+  absl::StatusOr<std::vector<MetricSummary>> Summaries(
+      const std::string& id) const;
+  // Each curve, by step.
+  absl::StatusOr<std::vector<StepMetric>> StepMetrics(
+      const std::string& id) const;
+
+  // Replaces the experiment's table, and keeps its cells.
+  absl::Status SaveTable(const std::string& experiment, const Table& table);
+  // Replaces the record of the same cell, scale, variant, data fingerprint,
+  // numerics version and seed, and any that was made without data.
+  absl::Status SaveCell(const CellRecord& cell);
+
+  absl::StatusOr<Table> LoadTable(const std::string& experiment) const;
+  // Both in the order in which they were saved.
+  absl::StatusOr<std::vector<CellRecord>> Cells(
+      const std::string& experiment) const;
+  absl::StatusOr<std::vector<CellRecord>> CellsUsing(
+      const std::string& run_id) const;
+
+  // Runs a user's SQL, if it is one statement that only reads.
+  absl::StatusOr<QueryResult> Query(const std::string& sql) const {
+    return database_.Query(sql);
+  }
+
+ private:
+  explicit Tracker(Database database) : database_(std::move(database)) {}
+
+  Database database_;
+};
+
+}  // namespace fsl
+
+#endif  // FSL_TRACKING_TRACKER_H_

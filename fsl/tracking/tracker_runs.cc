@@ -1,0 +1,162 @@
+// Reading runs back.
+
+#include <cstdint>
+#include <optional>
+#include <ranges>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "fsl/base/status.h"
+#include "fsl/tracking/database.h"
+#include "fsl/tracking/records.h"
+#include "fsl/tracking/tracker.h"
+
+namespace fsl {
+namespace {
+
+RunRecord ReadRun(const SqlRow& row) {
+  RunRecord run;
+  run.id = row.Text("id");
+  for (const Stage stage : {Stage::kPretrain, Stage::kTrain, Stage::kEval}) {
+    if (row.Text("stage") == Name(stage)) run.stage = stage;
+  }
+  run.parent_id = row.Text("parent_id");
+  run.summary = row.Text("summary");
+  run.config = row.Text("config");
+  run.seed = row.Integer("seed");
+  run.dataset = row.Text("dataset");
+  run.data_fingerprint = row.Text("data_fingerprint");
+  run.numerics_version = static_cast<int>(row.Integer("numerics_version"));
+  for (const RunStatus status :
+       {RunStatus::kDone, RunStatus::kFailed, RunStatus::kInterrupted}) {
+    if (row.Text("status") == Name(status)) run.status = status;
+  }
+  run.message = row.Text("message");
+  run.weights_hash = row.Text("weights_hash");
+  run.selected_step = row.Integer("selected_step");
+  run.started_at = row.Text("started_at");
+  run.ended_at = row.Text("ended_at");
+  run.seconds = row.Real("seconds");
+  return run;
+}
+
+Attempt ReadAttempt(const SqlRow& row) {
+  return {.started_at = row.Text("started_at"),
+          .resumed_step = row.Integer("resumed_step"),
+          .provenance = {.commit = row.Text("git_commit"),
+                         .dirty = row.Integer("dirty") != 0,
+                         .library_versions = {},
+                         .host = row.Text("host"),
+                         .device = row.Text("device"),
+                         .device_name = row.Text("device_name"),
+                         .instruction_set = row.Text("instruction_set"),
+                         .threads = static_cast<int>(row.Integer("threads"))}};
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<RunRecord>> Tracker::FindRun(
+    const std::string& id) const {
+  FSL_ASSIGN_OR_RETURN(
+      std::vector<RunRecord> runs,
+      database_.Select("SELECT * FROM runs WHERE id = ?", {id}, ReadRun));
+  if (runs.empty()) return std::nullopt;
+  RunRecord& run = runs.front();
+  FSL_RETURN_IF_ERROR(database_.ForEach(
+      "SELECT departure FROM departures WHERE run_id = ? ORDER BY position",
+      {id}, [&](const SqlRow& row) {
+        run.departures.push_back(row.Text("departure"));
+      }));
+  FSL_ASSIGN_OR_RETURN(const std::vector<Attempt> attempts, Attempts(id));
+  for (const Attempt& attempt : std::views::reverse(attempts)) {
+    run.provenance = attempt.provenance;
+    if (attempt.resumed_step == 0) break;
+  }
+  return std::move(run);
+}
+
+absl::StatusOr<RunRecord> Tracker::ResolveRun(
+    const std::string& id_or_prefix) const {
+  const std::string file = database_.path().string();
+  FSL_ASSIGN_OR_RETURN(
+      const std::vector<std::string> ids,
+      database_.Select("SELECT id FROM runs WHERE ?1 != '' AND "
+                       "substr(id, 1, length(?1)) = ?1 ORDER BY id LIMIT 4",
+                       {id_or_prefix},
+                       [](const SqlRow& row) { return row.Text("id"); }));
+  if (ids.size() > 1) {
+    return InputError(file, ": several runs start with '", id_or_prefix,
+                      "', such as ", absl::StrJoin(ids, ", "),
+                      "; give more digits");
+  }
+  FSL_ASSIGN_OR_RETURN(std::optional<RunRecord> run,
+                       FindRun(ids.empty() ? id_or_prefix : ids.front()));
+  if (run) return *std::move(run);
+  return absl::NotFoundError(absl::StrCat(file, ": no run '", id_or_prefix,
+                                          "'; `fsl runs` lists them"));
+}
+
+absl::StatusOr<std::vector<Attempt>> Tracker::Attempts(
+    const std::string& id) const {
+  std::vector<Attempt> attempts;
+  int64_t number = 0;
+  FSL_RETURN_IF_ERROR(database_.ForEach(
+      "SELECT * FROM attempts LEFT JOIN library_versions "
+      "USING (run_id, attempt) WHERE run_id = ? ORDER BY attempt",
+      {id}, [&](const SqlRow& row) {
+        if (attempts.empty() || row.Integer("attempt") != number) {
+          number = row.Integer("attempt");
+          attempts.push_back(ReadAttempt(row));
+        }
+        if (row.Text("library").empty()) return;
+        attempts.back().provenance.library_versions[row.Text("library")] =
+            row.Text("version");
+      }));
+  return attempts;
+}
+
+absl::StatusOr<std::vector<EpisodeMetric>> Tracker::EpisodeMetrics(
+    const std::string& id) const {
+  std::vector<EpisodeMetric> metrics;
+  FSL_RETURN_IF_ERROR(database_.ForEach(
+      "SELECT metric, unit, value FROM run_metrics JOIN episode_metrics "
+      "USING (run_id, metric) WHERE run_id = ? ORDER BY metric, episode",
+      {id}, [&](const SqlRow& row) {
+        if (metrics.empty() || metrics.back().name != row.Text("metric")) {
+          metrics.push_back({row.Text("metric"), row.Text("unit"), {}});
+        }
+        metrics.back().values.push_back(row.Real("value"));
+      }));
+  return metrics;
+}
+
+absl::StatusOr<std::vector<MetricSummary>> Tracker::Summaries(
+    const std::string& id) const {
+  return database_.Select(
+      "SELECT * FROM run_metrics WHERE run_id = ? ORDER BY metric", {id},
+      [](const SqlRow& row) {
+        return MetricSummary{.name = row.Text("metric"),
+                             .unit = row.Text("unit"),
+                             .mean = row.Real("mean"),
+                             .ci95 = row.Real("ci95"),
+                             .episodes = row.Integer("episodes")};
+      });
+}
+
+absl::StatusOr<std::vector<StepMetric>> Tracker::StepMetrics(
+    const std::string& id) const {
+  return database_.Select(
+      "SELECT * FROM step_metrics WHERE run_id = ? ORDER BY metric, step", {id},
+      [](const SqlRow& row) {
+        return StepMetric{.step = row.Integer("step"),
+                          .name = row.Text("metric"),
+                          .value = row.Real("value")};
+      });
+}
+
+}  // namespace fsl

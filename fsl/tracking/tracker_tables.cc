@@ -1,0 +1,145 @@
+// Saving and reading tables and their cells.
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "fsl/base/status.h"
+#include "fsl/proto/table.pb.h"
+#include "fsl/tracking/database.h"
+#include "fsl/tracking/records.h"
+#include "fsl/tracking/tracker.h"
+#include "google/protobuf/text_format.h"
+
+namespace fsl {
+namespace {
+
+using google::protobuf::TextFormat;
+
+absl::Status AddRow(Database& database, const std::string& experiment,
+                    const Table::Row& row, int64_t position) {
+  constexpr double kNull = std::numeric_limits<double>::quiet_NaN();
+  FSL_RETURN_IF_ERROR(database.Execute(
+      "INSERT INTO table_rows VALUES (?, ?, ?, ?, ?)",
+      {experiment, row.label(), position, row.section(), !row.has_layer()}));
+  for (const Table::Entry& entry : row.entry()) {
+    if (!entry.has_published()) continue;
+    FSL_RETURN_IF_ERROR(database.Execute(
+        "INSERT INTO published VALUES (?, ?, ?, 'accuracy', ?, ?)",
+        {experiment, row.label(), entry.column(), entry.published(),
+         entry.has_published_ci95() ? entry.published_ci95() : kNull}));
+  }
+  return absl::OkStatus();
+}
+
+CellRecord ReadCell(const SqlRow& row) {
+  CellRecord cell;
+  cell.experiment = row.Text("experiment");
+  cell.row_label = row.Text("row_label");
+  cell.column_label = row.Text("column_label");
+  cell.scale = row.Text("scale");
+  cell.variant = row.Text("variant");
+  cell.dataset = row.Text("dataset");
+  cell.data_fingerprint = row.Text("data_fingerprint");
+  cell.benchmark = row.Text("benchmark");
+  cell.numerics_version = static_cast<int>(row.Integer("numerics_version"));
+  cell.seed = row.Integer("seed");
+  for (const CellStatus status : {CellStatus::kFailed, CellStatus::kMissing}) {
+    if (row.Text("status") == Name(status)) cell.status = status;
+  }
+  cell.message = row.Text("message");
+  cell.pretrain_id = row.Text("pretrain_id");
+  cell.train_id = row.Text("train_id");
+  cell.eval_id = row.Text("eval_id");
+  return cell;
+}
+
+}  // namespace
+
+absl::Status Tracker::SaveTable(const std::string& experiment,
+                                const Table& table) {
+  TextFormat::Printer printer;
+  printer.SetUseUtf8StringEscaping(true);
+  std::string definition;
+  if (!printer.PrintToString(table, &definition)) {
+    return absl::InternalError("cannot print the table of " + experiment);
+  }
+  return database_.Transaction([&] {
+    FSL_RETURN_IF_ERROR(database_.Execute(
+        "DELETE FROM experiments WHERE experiment = ?", {experiment}));
+    FSL_RETURN_IF_ERROR(database_.Execute(
+        "INSERT INTO experiments (experiment, title, benchmark, definition) "
+        "VALUES (?, ?, ?, ?)",
+        {experiment, table.title(), table.benchmark(), definition}));
+    int64_t position = 0;
+    for (const Table::Row& row : table.row()) {
+      FSL_RETURN_IF_ERROR(
+          Within(absl::StrCat(experiment, ", row '", row.label(), "'"),
+                 AddRow(database_, experiment, row, position++)));
+    }
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Tracker::SaveCell(const CellRecord& cell) {
+  return database_.Transaction([&] {
+    FSL_RETURN_IF_ERROR(database_.Execute(
+        "DELETE FROM cells WHERE "
+        "(experiment, scale, variant, row_label, column_label, seed) = "
+        "(?, ?, ?, ?, ?, ?) AND (status = 'missing' OR data_fingerprint = '')",
+        {cell.experiment, cell.scale, cell.variant, cell.row_label,
+         cell.column_label, cell.seed}));
+    return database_.Execute(
+        "REPLACE INTO cells (experiment, row_label, column_label, scale, "
+        "variant, dataset, data_fingerprint, benchmark, numerics_version, "
+        "seed, status, message, pretrain_id, train_id, eval_id) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+        "nullif(?, ''), nullif(?, ''), nullif(?, ''))",
+        {cell.experiment, cell.row_label, cell.column_label, cell.scale,
+         cell.variant, cell.dataset, cell.data_fingerprint, cell.benchmark,
+         cell.numerics_version, cell.seed, Name(cell.status), cell.message,
+         cell.pretrain_id, cell.train_id, cell.eval_id});
+  });
+}
+
+absl::StatusOr<Table> Tracker::LoadTable(const std::string& experiment) const {
+  const std::string file = database_.path().string();
+  FSL_ASSIGN_OR_RETURN(
+      const std::vector<std::string> definitions,
+      database_.Select(
+          "SELECT definition FROM experiments WHERE experiment = ?",
+          {experiment},
+          [](const SqlRow& row) { return row.Text("definition"); }));
+  if (definitions.empty()) {
+    return absl::NotFoundError(absl::StrCat(
+        file, ": no experiment '", experiment, "'; run it with this database"));
+  }
+  TextFormat::Parser parser;
+  parser.AllowUnknownField(true);  // a later version may have added some
+  Table table;
+  if (parser.ParseFromString(definitions.front(), &table)) return table;
+  return absl::DataLossError(
+      absl::StrCat(file, ": cannot read the table of '", experiment,
+                   "'; run the experiment again to store it anew"));
+}
+
+absl::StatusOr<std::vector<CellRecord>> Tracker::Cells(
+    const std::string& experiment) const {
+  return database_.Select(
+      "SELECT * FROM cells WHERE experiment = ? ORDER BY saved_at, rowid",
+      {experiment}, ReadCell);
+}
+
+absl::StatusOr<std::vector<CellRecord>> Tracker::CellsUsing(
+    const std::string& run_id) const {
+  return database_.Select(
+      "SELECT * FROM cells WHERE ? IN (pretrain_id, train_id, eval_id) "
+      "ORDER BY saved_at, rowid",
+      {run_id}, ReadCell);
+}
+
+}  // namespace fsl
