@@ -1,0 +1,41 @@
+package(default_visibility = ["//fsl:above_1"])
+
+cc_library(
+    name = "markdown",
+    srcs = ["markdown.cc"],
+    hdrs = ["markdown.h"],
+    deps = ["//third_party:abseil"],
+)
+
+cc_library(
+    name = "measured_table",
+    srcs = ["measured_table.cc"],
+    hdrs = ["measured_table.h"],
+    deps = [
+        "//fsl/base:status",
+        "//fsl/proto:table",
+        "//fsl/tracking:records",
+        "//fsl/tracking:statistics",
+        "//fsl/tracking:tracker",
+        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "table_text",
+    srcs = [
+        "table_figures.cc",
+        "table_figures.h",
+        "table_text.cc",
+    ],
+    hdrs = ["table_text.h"],
+    deps = [
+        ":markdown",
+        ":measured_table",
+        "//fsl/base:status",
+        "//fsl/proto:table",
+        "//fsl/tracking:records",
+        "//fsl/tracking:tracker",
+        "//third_party:abseil",
+    ],
+)

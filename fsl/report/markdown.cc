@@ -1,0 +1,139 @@
+#include "fsl/report/markdown.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+
+namespace fsl {
+namespace {
+
+// In UTF-8 characters.
+size_t Width(std::string_view text) {
+  return std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; });
+}
+
+// A control character would be a command to the terminal.
+std::string Printable(char c) {
+  if (c == '\t' || !absl::ascii_iscntrl(c)) return {c};
+  return absl::StrFormat("\\x%02x", c);
+}
+
+bool IsMarkup(char before, char c, char after) {
+  switch (c) {
+    case '\\':
+    case '`':
+    case '|':
+      return true;
+    case '*':
+    case '~':
+      return before != ' ' || after != ' ';
+    case '_':
+      return !absl::ascii_isalnum(before) || !absl::ascii_isalnum(after);
+    case '<':
+    case '&':
+      return after != ' ';
+    case ']':
+      return after == '(' || after == ':';
+    default:
+      return false;
+  }
+}
+
+// Whether a line that began with this word would begin a list, a heading or a
+// quotation.
+bool StartsBlock(std::string_view word) {
+  return word.find_first_not_of("-+*#=~") == std::string_view::npos ||
+         word.starts_with('>') || word == "1." || word == "1)";
+}
+
+}  // namespace
+
+std::string EscapeMarkdown(std::string_view text) {
+  std::string escaped;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char before = i > 0 ? text[i - 1] : '\0';
+    const char after = i + 1 < text.size() ? text[i + 1] : '\0';
+    if (IsMarkup(before, text[i], after)) escaped += '\\';
+    escaped += text[i] == '\n' ? "<br>" : Printable(text[i]);
+  }
+  return escaped;
+}
+
+std::string Wrap(std::string_view markdown, std::string_view lead) {
+  std::vector<std::string> pieces;  // with a possible break before each
+  for (const std::string_view word :
+       absl::StrSplit(markdown, ' ', absl::SkipEmpty())) {
+    if (!pieces.empty() && StartsBlock(word)) {
+      absl::StrAppend(&pieces.back(), " ", word);
+    } else {
+      pieces.emplace_back(word);
+    }
+  }
+  if (pieces.empty()) return "\n";
+  std::string text;
+  std::string line = absl::StrCat(lead, pieces.front());
+  for (const std::string& piece : std::span(pieces).subspan(1)) {
+    if (Width(line) + 1 + Width(piece) <= kPageWidth) {
+      absl::StrAppend(&line, " ", piece);
+    } else {
+      absl::StrAppend(&text, line, "\n");
+      line = std::string(Width(lead), ' ') + piece;
+    }
+  }
+  return absl::StrCat(text, line, "\n");
+}
+
+std::string CodeBlock(std::string_view text) {
+  constexpr std::string_view kIndent = "    ";
+  std::string block;
+  for (const std::string_view raw :
+       absl::StrSplit(absl::StripTrailingAsciiWhitespace(text), '\n')) {
+    std::string line;
+    for (const char c : raw) line += Printable(c);
+    block += line.starts_with(' ') ? absl::StrCat(kIndent, line, "\n")
+                                   : Wrap(line, kIndent);
+  }
+  return block;
+}
+
+std::vector<size_t> ColumnWidths(const Grid& grid) {
+  std::vector<size_t> widths(grid.front().size(), 1);
+  for (const std::vector<std::string>& row : grid) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      widths[i] = std::max(widths[i], Width(EscapeMarkdown(row[i])));
+    }
+  }
+  return widths;
+}
+
+std::string MarkdownTable(const Grid& grid, std::span<const size_t> widths) {
+  std::string table;
+  for (const std::vector<std::string>& row : grid) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      const std::string cell = EscapeMarkdown(row[i]);
+      absl::StrAppend(&table, "| ", cell,
+                      std::string(widths[i] - Width(cell) + 1, ' '));
+    }
+    table += "|\n";
+    if (&row != &grid.front()) continue;
+    for (const size_t width : widths) {
+      absl::StrAppend(&table, "|", std::string(width + 2, '-'));
+    }
+    table += "|\n";
+  }
+  return table;
+}
+
+std::string MarkdownTable(const Grid& grid) {
+  return MarkdownTable(grid, ColumnWidths(grid));
+}
+
+}  // namespace fsl

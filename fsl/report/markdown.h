@@ -1,0 +1,40 @@
+// Markdown that also reads well as it stands, in a terminal.
+
+#ifndef FSL_REPORT_MARKDOWN_H_
+#define FSL_REPORT_MARKDOWN_H_
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fsl {
+
+inline constexpr size_t kPageWidth = 100;
+
+// One line that renders as `text`. Escapes only what could be taken for markup,
+// so "mini_imagenet" stays as it is.
+std::string EscapeMarkdown(std::string_view text);
+
+// Breaks at spaces to fit the page. The first line starts with `lead`, and the
+// others with as many spaces.
+std::string Wrap(std::string_view markdown, std::string_view lead = "");
+
+// `text` as it is, in an indented block. Lines are wrapped, apart from those
+// that start with a space, such as commands.
+std::string CodeBlock(std::string_view text);
+
+// A table's cells as plain text; the first row is the header.
+using Grid = std::vector<std::vector<std::string>>;
+
+// Of each column, once escaped.
+std::vector<size_t> ColumnWidths(const Grid& grid);
+
+// Escapes the cells and pads them to `widths`, or else to the grid's own.
+std::string MarkdownTable(const Grid& grid, std::span<const size_t> widths);
+std::string MarkdownTable(const Grid& grid);
+
+}  // namespace fsl
+
+#endif  // FSL_REPORT_MARKDOWN_H_
