@@ -63,9 +63,9 @@ absl::StatusOr<std::unique_ptr<PackWriter>> PackWriter::Create(
   const uint64_t needed = images * ImageBytes(size);
   const uint64_t available = fs::space(partial, error).available;
   if (available < needed) {
-    return Unwritable(
-        path, absl::StrCat("it needs ", needed / 1000000, " MB, and ",
-                           available / 1000000, " MB are free"));
+    return Unwritable(path,
+                      absl::StrCat("it needs ", needed / 1000000, " MB, and ",
+                                   available / 1000000, " MB are free"));
   }
   const PackPreamble placeholder = {.magic = {}};
   FSL_RETURN_IF_ERROR(writer->Write(&placeholder, sizeof placeholder));

@@ -1,0 +1,118 @@
+#include "fsl/importers/decode.h"
+
+#include <algorithm>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+#include "absl/strings/ascii.h"
+#include "fsl/base/files.h"
+#include "fsl/base/status.h"
+#include "vips/vips8"
+
+namespace fsl {
+namespace {
+
+using vips::VImage;
+
+constexpr uint64_t kMaxFileBytes = 1 << 30;
+constexpr int64_t kMaxPixels = 250'000'000;
+
+// Includes formats that we cannot decode, so that those files are reported.
+constexpr std::string_view kExtensions[] = {
+    ".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jp2",  ".jpeg",
+    ".jpg",  ".jxl", ".pgm", ".png",  ".ppm",  ".tif",  ".tiff", ".webp"};
+
+void StartVips() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    // Its warnings do not name the file, and failures are reported here.
+    g_log_set_handler(
+        "VIPS", G_LOG_LEVEL_WARNING,
+        [](const char*, GLogLevelFlags, const char*, void*) {}, nullptr);
+    if (VIPS_INIT("fsl") != 0) throw vips::VError();
+    // Data sets are downloads: use only the loaders that libvips fuzzes.
+    vips_block_untrusted_set(true);
+    // Each picture is read once, and callers run one on every core.
+    vips_cache_set_max(0);
+    vips_concurrency_set(1);
+  });
+}
+
+VImage ToRgb(VImage image) {
+  if (image.interpretation() != VIPS_INTERPRETATION_sRGB) {
+    image = image.colourspace(VIPS_INTERPRETATION_sRGB);
+  }
+  if (image.has_alpha()) {
+    image = image.flatten(VImage::option()->set("background", 255.0));
+  }
+  if (image.bands() > 3) {
+    image = image.extract_band(0, VImage::option()->set("n", 3));
+  }
+  return image.format() == VIPS_FORMAT_UCHAR ? image
+                                             : image.cast(VIPS_FORMAT_UCHAR);
+}
+
+// Computes the image in the calling thread, a strip at a time.
+RgbImage Render(const VImage& image) {
+  constexpr int kStrip = 128;
+  RgbImage result = {image.width(), image.height(), {}};
+  const size_t row_bytes = size_t{3} * result.width;
+  result.pixels.reserve(row_bytes * result.height);
+  const vips::VRegion region = image.region();
+  for (int y = 0; y < result.height; ++y) {
+    if (y % kStrip == 0) region.prepare(0, y, result.width, kStrip);
+    const uint8_t* row = region.addr(0, y);
+    result.pixels.insert(result.pixels.end(), row, row + row_bytes);
+  }
+  return result;
+}
+
+}  // namespace
+
+bool IsPicture(const std::filesystem::path& path) {
+  const std::string extension =
+      absl::AsciiStrToLower(path.extension().string());
+  if (std::ranges::count(kExtensions, extension) > 0) return true;
+  if (std::error_code error; !is_regular_file(path, error)) return false;
+  StartVips();
+  const vips::VSource source(vips_source_new_from_file(path.c_str()));
+  return vips_foreign_find_load_source(source.get_source()) != nullptr;
+}
+
+absl::StatusOr<RgbImage> DecodeImage(const std::filesystem::path& path,
+                                     Orientation orientation) {
+  StartVips();
+  FSL_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxFileBytes));
+  if (bytes.empty()) return InputError(path.string(), " is empty");
+  // libvips' own error text is shared by all threads, so it cannot be quoted.
+  try {
+    VImage image =
+        VImage::new_from_buffer(bytes, "",
+                                VImage::option()
+                                    ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                                    ->set("fail_on", VIPS_FAIL_ON_ERROR));
+    if (int64_t{image.width()} * image.height() > kMaxPixels) {
+      return InputError(path.string(), " has ", image.width(), " x ",
+                        image.height(), " pixels, and the limit is ",
+                        kMaxPixels);
+    }
+    image = ToRgb(image);
+    if (orientation == Orientation::kUpright &&
+        vips_image_get_orientation(image.get_image()) != 1) {
+      image = image.copy_memory().autorot();
+    }
+    if (image.bands() != 3)
+      return InputError(path.string(), " has no RGB form");
+    return Render(image);
+  } catch (const vips::VError&) {
+    return InputError(
+        path.string(),
+        vips_foreign_find_load_buffer(bytes.data(), bytes.size()) != nullptr
+            ? " is damaged or cut short"
+            : " is not a JPEG, PNG, WebP, TIFF, GIF or HEIF picture");
+  }
+}
+
+}  // namespace fsl

@@ -1,0 +1,36 @@
+#ifndef FSL_IMPORTERS_IMPORT_H_
+#define FSL_IMPORTERS_IMPORT_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "fsl/packs/pack.h"
+
+namespace fsl {
+
+struct ImportOptions {
+  std::filesystem::path source;
+  std::filesystem::path data_dir;
+  std::string name;
+  int size = 84;
+  uint64_t split_seed = 0;
+  bool overwrite = false;
+  // Both are called from the caller's thread. Notes say what was found and
+  // decided; progress counts images.
+  std::function<void(const std::string&)> note = [](const std::string&) {};
+  std::function<void(int64_t done, int64_t total)> progress = [](int64_t,
+                                                                 int64_t) {};
+};
+
+// Works out the source's form, decodes it on all cores and stores it under
+// `name`. It holds one class in memory at a time and never changes the source.
+// On an error, which names the broken files together, nothing is stored and an
+// existing data set stays as it was.
+absl::StatusOr<Pack> ImportDataset(const ImportOptions& options);
+
+}  // namespace fsl
+
+#endif  // FSL_IMPORTERS_IMPORT_H_

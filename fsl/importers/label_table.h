@@ -1,0 +1,27 @@
+#ifndef FSL_IMPORTERS_LABEL_TABLE_H_
+#define FSL_IMPORTERS_LABEL_TABLE_H_
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace fsl {
+
+struct LabelRow {
+  std::string file;
+  std::string label;
+  int line = 0;  // from 1
+};
+
+// Reads a UTF-8 CSV file whose header names a file column and a label column.
+// The separator is whichever of , ; tab and | gives such a header. Other
+// columns, blank rows, rows above the header and spaces around a value are
+// ignored. Labels are text: 007 is not 7.
+absl::StatusOr<std::vector<LabelRow>> ReadLabelTable(
+    const std::filesystem::path& path);
+
+}  // namespace fsl
+
+#endif  // FSL_IMPORTERS_LABEL_TABLE_H_

@@ -1,0 +1,24 @@
+package(default_visibility = ["//fsl:above_5"])
+
+cc_library(
+    name = "data",
+    srcs = [
+        "describe.cc",
+        "describe.h",
+        "import.cc",
+        "info.cc",
+        "list.cc",
+    ],
+    deps = [
+        "//fsl/base:status",
+        "//fsl/importers:import",
+        "//fsl/packs:catalog",
+        "//fsl/packs:pack",
+        "//third_party:abseil",
+        "//third_party:gflags",
+        "//third_party:glog",
+        "//third_party:json",
+        "//tools/cli:program",
+        "//tools/commands",
+    ],
+)
