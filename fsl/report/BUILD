@@ -39,3 +39,29 @@ cc_library(
         "//third_party:abseil",
     ],
 )
+
+cc_library(
+    name = "query_text",
+    srcs = ["query_text.cc"],
+    hdrs = ["query_text.h"],
+    deps = [
+        ":markdown",
+        "//fsl/base:status",
+        "//fsl/tracking:database",
+        "//third_party:abseil",
+        "//third_party:json",
+    ],
+)
+
+cc_library(
+    name = "run_text",
+    srcs = ["run_text.cc"],
+    hdrs = ["run_text.h"],
+    deps = [
+        ":markdown",
+        "//fsl/base:status",
+        "//fsl/tracking:records",
+        "//fsl/tracking:tracker",
+        "//third_party:abseil",
+    ],
+)

@@ -98,8 +98,9 @@ std::string CodeBlock(std::string_view text) {
        absl::StrSplit(absl::StripTrailingAsciiWhitespace(text), '\n')) {
     std::string line;
     for (const char c : raw) line += Printable(c);
-    block += line.starts_with(' ') ? absl::StrCat(kIndent, line, "\n")
-                                   : Wrap(line, kIndent);
+    const bool fits = kIndent.size() + Width(line) <= kPageWidth;
+    block += fits || line.starts_with(' ') ? absl::StrCat(kIndent, line, "\n")
+                                           : Wrap(line, kIndent);
   }
   return block;
 }

@@ -37,8 +37,8 @@ void WriteLogPrefix(std::ostream& out, const google::LogMessage& message,
 }
 
 void StartLogging(const char* program) {
-  if (google::IsGoogleLoggingInitialized()) return;
   FLAGS_logtostderr = true;
+  if (google::IsGoogleLoggingInitialized()) return;
   google::InitGoogleLogging(program);
   google::InstallPrefixFormatter(WriteLogPrefix);
 }
