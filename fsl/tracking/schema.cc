@@ -204,7 +204,8 @@ absl::StatusOr<Database> Connect(const fs::path& path,
 // A writer that was killed leaves a journal, which only a writer can undo.
 void UndoUnfinishedWrite(const fs::path& path) {
   std::error_code error;
-  if (!fs::exists(fs::canonical(path, error) += "-journal", error)) return;
+  const fs::path journal = fs::canonical(path, error).string() + "-journal";
+  if (!fs::exists(journal, error)) return;
   const auto writer = Connect(path, Database::Access::kWrite);
   if (writer.ok()) HasSchema(*writer).IgnoreError();
 }
@@ -227,7 +228,7 @@ absl::StatusOr<Database> OpenResultsToWrite(const fs::path& path) {
 }
 
 absl::StatusOr<Database> OpenResultsToRead(const fs::path& path) {
-  const absl::Status absent = absl::NotFoundError(absl::StrCat(
+  absl::Status absent = absl::NotFoundError(absl::StrCat(
       path.string(),
       ": no database yet; run an experiment, or name another file with --db"));
   std::error_code error;

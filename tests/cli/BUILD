@@ -1,0 +1,17 @@
+cc_test(
+    name = "cli_test",
+    size = "small",
+    srcs = [
+        "database_commands_test.cc",
+        "invoke.h",
+        "program_test.cc",
+    ],
+    deps = [
+        "//tests/tracking:example",
+        "//third_party:gflags",
+        "//third_party:glog",
+        "//third_party:gtest_main",
+        "//tools/cli:program",
+        "//tools/commands/database",
+    ],
+)

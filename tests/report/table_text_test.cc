@@ -1,0 +1,167 @@
+#include "fsl/report/table_text.h"
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_split.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/tracking/example.h"
+
+namespace fsl {
+namespace {
+
+using ::testing::ContainsRegex;
+using ::testing::EndsWith;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+class TableTextTest : public testing::Test {
+ protected:
+  void SetUp() override { WriteExample(tracker_); }
+
+  void Finish(CellRecord cell, std::vector<double> accuracies) {
+    cell.eval_id = std::to_string(++runs_);
+    EXPECT_OK(tracker_.BeginRun(ExampleRun(cell.eval_id, Stage::kEval), 0));
+    EXPECT_OK(tracker_.EndRun(cell.eval_id, Accuracies(std::move(accuracies))));
+    EXPECT_OK(tracker_.SaveCell(cell));
+  }
+  void Stop(CellRecord cell, CellStatus status, const std::string& message) {
+    cell.status = status;
+    cell.message = message;
+    if (status == CellStatus::kMissing) cell.data_fingerprint = "";
+    EXPECT_OK(tracker_.SaveCell(cell));
+  }
+  std::string Text() { return TableText(tracker_, selection_).value(); }
+
+  Tracker tracker_ = Tracker::Open(FreshFolder() / "fsl.db").value();
+  TableSelection selection_ = {"table1", "small", "", {"f1"}, 1, {0}, ""};
+  int runs_ = 0;
+};
+
+TEST_F(TableTextTest, ShowsEachKindOfCell) {
+  Stop(ExampleCell("MAML", "1-shot"), CellStatus::kFailed, "loss is <nan>");
+  Stop(ExampleCell("MAML", "5-shot"), CellStatus::kFailed, "loss is <nan>");
+  EXPECT_EQ(Text(), R"(## Table 1
+
+- Scale: small
+- Data: mini, fingerprint f1
+- Training seed: 0 (n=1, so the spread over seeds is unknown)
+- Accuracy in percent, mean ± 95% interval over 4 test episodes
+
+### Others
+
+| Method          | 1-shot measured | published    | 5-shot measured | published |
+|-----------------|-----------------|--------------|-----------------|-----------|
+| Old             | quoted          | 43.50        | quoted          | -         |
+
+### Ours
+
+| Method          | 1-shot measured | published    | 5-shot measured | published |
+|-----------------|-----------------|--------------|-----------------|-----------|
+| MAML            | failed          | -            | failed          | -         |
+| LLC             | 50.00 ± 9.80    | 68.25 ± 0.20 | not run         | -         |
+|   ↳ consistency | 80.00 ± 0.98    |              |                 |           |
+
+Failed: MAML / 1-shot; MAML / 5-shot
+
+    loss is <nan>
+
+- Departure from the recipe: Crops come from 84-pixel files.
+
+Short schedules.
+)");
+}
+
+TEST_F(TableTextTest, DemoFiguresAreNeverCalledMeasured) {
+  CellRecord cell = ExampleCell("MAML", "1-shot");
+  cell.scale = cell.dataset = selection_.scale = "demo";
+  cell.benchmark = "";
+  Finish(cell, {30, 30});
+  EXPECT_THAT(Text(), HasSubstr("| 1-shot demo "));
+  EXPECT_THAT(Text(), Not(HasSubstr("measured")));
+  EXPECT_THAT(Text(), EndsWith("other data: mini_imagenet, not demo.\n\n"
+                               "Not the paper's experiment. Try:\n\n"
+                               "    run --scale=small\n"));
+}
+
+TEST_F(TableTextTest, PoolsFinishedSeedsAndCountsFailedOnes) {
+  Finish(ExampleCell("MAML", "1-shot", 0), {0, 0});  // rerun below
+  Finish(ExampleCell("MAML", "1-shot", 0), {40, 60});
+  Finish(ExampleCell("MAML", "1-shot", 1), {54, 50});
+  Finish(ExampleCell("MAML", "1-shot", 2), {50, 58});
+  Stop(ExampleCell("MAML", "1-shot", 3), CellStatus::kFailed, "diverged");
+  Finish(ExampleCell("MAML", "1-shot", 4), {0, 0});  // not selected
+  selection_.seeds = {0, 1, 2, 3};
+  // The episodes average 48 and 56, and the seeds 50, 52 and 54.
+  EXPECT_THAT(Text(), ContainsRegex("MAML +\\| 52.00 ± 5.54 [^\n]*\n"
+                                    "[^\n]*sd 2.00, n=3 [^\n]*\n"
+                                    "[^\n]*1 failed"));
+  EXPECT_THAT(Text(), HasSubstr("Failed: MAML / 1-shot (seed 3)"));
+  EXPECT_THAT(Text(), ContainsRegex("50.00 ± 9.80[^\n]*\n[^\n]*\\| n=1 "));
+  EXPECT_THAT(Text(), Not(HasSubstr("sd 0")));
+}
+
+TEST_F(TableTextTest, NeverPoolsOtherDataOrEpisodes) {
+  selection_.seeds = {0, 1};
+  CellRecord other = ExampleCell("MAML", "1-shot", 1);
+  other.data_fingerprint = "f2";
+  Finish(ExampleCell("MAML", "1-shot", 0), {20, 20});
+  Finish(other, {90, 90});
+  EXPECT_THAT(Text(), ContainsRegex("MAML +\\| 20.00"));
+  selection_.data_fingerprints = {"f1", "f2"};
+  EXPECT_THAT(Text(), ContainsRegex("MAML +\\| 90.00"));
+  EXPECT_THAT(Text(), HasSubstr("Left out"));
+
+  Finish(ExampleCell("MAML", "1-shot", 1), {70, 70, 70});
+  EXPECT_THAT(Text(), ContainsRegex("MAML +\\| 70.00"));
+  EXPECT_THAT(Text(), HasSubstr("Left out"));
+}
+
+TEST_F(TableTextTest, KeepsVariantsAndNumericsVersionsApart) {
+  selection_.numerics_version = 2;
+  EXPECT_THAT(Text(), ContainsRegex("LLC +\\| not run"));
+  selection_.numerics_version = 1;
+  selection_.variant = "train { steps: 1 }";
+  EXPECT_THAT(Text(), ContainsRegex("LLC +\\| not run"));
+  EXPECT_THAT(Text(), HasSubstr("- Variant: train { steps: 1 }\n"));
+}
+
+TEST_F(TableTextTest, MissingDataShowsNoEarlierFigure) {
+  selection_.data_fingerprints = {};
+  Stop(ExampleCell("LLC", "1-shot"), CellStatus::kMissing, "import it");
+  Stop(ExampleCell("LLC", "5-shot"), CellStatus::kMissing, "import it");
+  EXPECT_THAT(Text(), HasSubstr("- Data: missing\n"));
+  EXPECT_THAT(Text(), ContainsRegex("LLC +\\| missing "));
+  EXPECT_THAT(Text(), EndsWith("|\n\nMissing:\n\n    import it\n\n"
+                               "Short schedules.\n"));
+}
+
+TEST_F(TableTextTest, OnlyKeepsMatchingRows) {
+  selection_.only = "ML / 5";
+  EXPECT_THAT(Text(), HasSubstr("| MAML"));
+  EXPECT_THAT(Text(), Not(ContainsRegex("LLC|Old|Others|Departure")));
+  selection_.only = "nothing";
+  EXPECT_THAT(TableText(tracker_, selection_).status(),
+              IsError(absl::StatusCode::kInvalidArgument, "'nothing'"));
+}
+
+TEST_F(TableTextTest, AWideTableGoesOnBelow) {
+  Table table = ExampleTable();
+  for (const char* label : {"10-shot", "20-shot", "30-shot"}) {
+    table.add_column()->set_label(label);
+  }
+  EXPECT_OK(tracker_.SaveTable("table1", table));
+  const std::string text = Text();
+  for (const Table::Column& column : table.column()) {
+    EXPECT_THAT(text, HasSubstr("| " + column.label() + " measured"));
+  }
+  for (const std::string_view line : absl::StrSplit(text, '\n')) {
+    EXPECT_LE(line.size(), 100) << line;
+  }
+}
+
+}  // namespace
+}  // namespace fsl

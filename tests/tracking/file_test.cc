@@ -1,0 +1,169 @@
+// The database as a file: versions, damage, crashes and concurrent use.
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <string>
+#include <vector>
+
+#include "fsl/tracking/database.h"
+#include "fsl/tracking/tracker.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/tracking/example.h"
+
+namespace fsl {
+namespace {
+
+namespace fs = std::filesystem;
+using enum absl::StatusCode;
+
+class FileTest : public testing::Test {
+ protected:
+  void Create() {
+    Tracker tracker = Tracker::Open(file_).value();
+    WriteExample(tracker);
+  }
+  Database Connect() {
+    return Database::Open(file_, Database::Access::kWrite).value();
+  }
+  auto FileCount() {
+    return std::distance(fs::directory_iterator(folder_), {});
+  }
+
+  void ExpectRefused(absl::StatusCode code, const std::string& words) {
+    const std::string before = Content(file_);
+    for (const auto open : {Tracker::Open, Tracker::OpenReadOnly}) {
+      EXPECT_THAT(open(file_).status(), IsError(code, words));
+      EXPECT_THAT(open(file_).status(), IsError(code, file_.string()));
+    }
+    EXPECT_EQ(Content(file_), before);
+    EXPECT_EQ(FileCount(), 1);
+  }
+
+  const fs::path folder_ = FreshFolder();
+  const fs::path file_ = folder_ / "fsl.db";
+};
+
+// version1.db is WriteExample's output under schema version 1. Never rewrite
+// it: it stands for the files that users already have.
+TEST_F(FileTest, ReadsAndExtendsVersion1) {
+  std::ofstream(file_) << Content("tests/tracking/version1.db");
+  Tracker old = Tracker::Open(file_).value();
+  EXPECT_EQ(
+      Ask(old, "SELECT row_label, mean, published FROM results ORDER BY 2"),
+      "LLC|50|68.25\nLLC|80|NULL");
+  EXPECT_EQ(old.ResolveRun("bb").value().provenance.commit, "c0ffee");
+  EXPECT_EQ(old.LoadTable("table1").value().row(0).label(), "Old");
+  WriteExample(old);
+
+  const std::string sql = "SELECT sql FROM sqlite_master ORDER BY name";
+  EXPECT_EQ(Ask(old, sql), Ask(Tracker::Open(folder_ / "new.db").value(), sql))
+      << "A change of schema needs a new version and an upgrade.";
+}
+
+TEST_F(FileTest, OnlyAWriterCreatesAnything) {
+  const fs::path deep = folder_ / "a/b/fsl.db";
+  EXPECT_THAT(Tracker::OpenReadOnly(deep).status(),
+              IsError(kNotFound, deep.string()));
+  EXPECT_EQ(FileCount(), 0);
+  EXPECT_OK(Tracker::Open(deep).status());
+  EXPECT_THAT(Tracker::OpenReadOnly(deep).value().BeginRun(ExampleRun("a"), 0),
+              IsError(kPermissionDenied, "readonly"));
+  EXPECT_THAT(Tracker::Open(folder_).status(),
+              IsError(kInvalidArgument, "not a file"));
+  EXPECT_THAT(Tracker::Open(deep / "fsl.db").status(),
+              IsError(kInvalidArgument, "cannot create its folder"));
+}
+
+TEST_F(FileTest, RefusesText) {
+  std::ofstream(file_) << "notes that took a year";
+  ExpectRefused(kInvalidArgument, "not a database");
+  std::ofstream(file_) << "x";
+  ExpectRefused(kInvalidArgument, "not an fsl database");
+}
+
+TEST_F(FileTest, RefusesAnotherProgramsDatabase) {
+  EXPECT_OK(Connect().Script("CREATE TABLE runs (x); PRAGMA user_version = 1"));
+  ExpectRefused(kInvalidArgument, "not an fsl database");
+}
+
+TEST_F(FileTest, RefusesANewerVersion) {
+  Create();
+  EXPECT_OK(Connect().Script("PRAGMA user_version = 1000"));
+  ExpectRefused(kInvalidArgument, "update fsl");
+}
+
+TEST_F(FileTest, RefusesATruncatedFile) {
+  Create();
+  fs::resize_file(file_, fs::file_size(file_) / 2);
+  ExpectRefused(kDataLoss, "restore a copy");
+}
+
+TEST_F(FileTest, IsOneFileThatOpensInAReadOnlyFolder) {
+  Create();
+  fs::permissions(file_, fs::perms::owner_read);
+  fs::permissions(folder_, fs::perms::owner_write, fs::perm_options::remove);
+  const Tracker tracker = Tracker::OpenReadOnly(file_).value();
+  EXPECT_EQ(Ask(tracker, "SELECT count(*) FROM runs"), "3");
+  EXPECT_EQ(FileCount(), 1);  // permissions do not hold root back
+  fs::permissions(folder_, fs::perms::owner_write, fs::perm_options::add);
+}
+
+TEST_F(FileTest, AReaderRecoversFromAWriterThatDied) {
+  Create();
+  const std::string before = Content(file_);
+  const auto die_while_writing = [&] {
+    Database database = Connect();
+    database
+        .Script(
+            "PRAGMA cache_size = 1; BEGIN; "
+            "UPDATE runs SET config = hex(zeroblob(100000))")
+        .IgnoreError();
+    std::_Exit(0);
+  };
+  EXPECT_EXIT(die_while_writing(), testing::ExitedWithCode(0), "");
+  ASSERT_NE(Content(file_), before);
+  EXPECT_EQ(Tracker::OpenReadOnly(file_).value().ResolveRun("b").value().config,
+            ExampleRun("").config);
+}
+
+TEST_F(FileTest, ProcessesThatCreateItTogetherLoseNoRows) {
+  const auto record = [&](const std::string& id) {
+    FSL_ASSIGN_OR_RETURN(Tracker tracker, Tracker::Open(file_));
+    FSL_RETURN_IF_ERROR(tracker.BeginRun(ExampleRun(id), 0));
+    FSL_RETURN_IF_ERROR(tracker.LogSteps(
+        id, std::vector<StepMetric>{{1, "a", 1}, {2, "a", 1}}));
+    return tracker.EndRun(id, Accuracies({1, 2, 3}));
+  };
+  int gate[2];
+  ASSERT_EQ(pipe(gate), 0);
+  std::vector<pid_t> children;
+  for (int i = 0; i < 32; ++i) {
+    children.push_back(fork());
+    if (children.back() != 0) continue;
+    close(gate[1]);
+    char byte;
+    const bool released = read(gate[0], &byte, 1) == 0;
+    std::_Exit(released && record(std::to_string(i)).ok() ? 0 : 1);
+  }
+  close(gate[1]);
+  close(gate[0]);
+  for (const pid_t child : children) {
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+  }
+  EXPECT_EQ(
+      Ask(Tracker::OpenReadOnly(file_).value(),
+          "SELECT count(*), (SELECT count(*) FROM step_metrics), (SELECT "
+          "count(*) FROM episode_metrics) FROM runs WHERE status = 'done'"),
+      "32|64|96");
+}
+
+}  // namespace
+}  // namespace fsl
