@@ -1,11 +1,27 @@
 #include "fsl/base/random.h"
 
+#include <bit>
 #include <cmath>
 #include <numbers>
 #include <stdexcept>
 #include <unordered_map>
 
 namespace fsl {
+
+int64_t RandomKey::Permute(int64_t index, int64_t n) const {
+  // A Feistel network permutes the next power of four; walking its cycle until
+  // it comes back under n permutes 0, ..., n - 1.
+  const int half = (std::bit_width(static_cast<uint64_t>(n)) + 1) / 2;
+  const uint64_t mask = (uint64_t{1} << half) - 1;
+  uint64_t x = index;
+  do {
+    for (uint64_t round = 0; round < 8; ++round) {
+      const uint64_t low = x & mask;
+      x = (low << half) | (((x >> half) ^ Bits(8 * low + round)) & mask);
+    }
+  } while (x >= static_cast<uint64_t>(n));
+  return static_cast<int64_t>(x);
+}
 
 double RandomStream::Normal() {
   const double radius = std::sqrt(-2 * std::log(1 - Uniform()));

@@ -14,7 +14,8 @@ namespace fsl {
 // independent of each other and of their parent.
 class RandomKey {
  public:
-  constexpr explicit RandomKey(uint64_t seed = 0) : state_(Mix(seed)) {}
+  constexpr RandomKey() = default;
+  constexpr explicit RandomKey(uint64_t seed) : state_(Mix(seed)) {}
 
   constexpr RandomKey Fork(uint64_t label) const {
     return RandomKey(state_ ^ Mix(~label * kGolden));
@@ -34,6 +35,9 @@ class RandomKey {
     return static_cast<double>(Bits(counter) >> 11) * 0x1p-53;
   }
 
+  // Element `index` of a random permutation of 0, ..., n - 1, in O(1).
+  int64_t Permute(int64_t index, int64_t n) const;
+
  private:
   static constexpr uint64_t kGolden = 0x9e3779b97f4a7c15;
 
@@ -43,7 +47,7 @@ class RandomKey {
     return x ^ (x >> 31);
   }
 
-  uint64_t state_;
+  uint64_t state_ = 0;
 };
 
 // Reads a key's sequence from its start.

@@ -1,0 +1,46 @@
+// Four blocks of 3x3 convolution, batch norm, ReLU and 2x2 max-pooling.
+
+#include <string>
+
+#include "fsl/backbones/backbones.h"
+#include "fsl/nn/backbone.h"
+
+namespace fsl {
+namespace {
+
+constexpr int kBlocks = 4;
+
+class Conv4 : public Backbone {
+ public:
+  Conv4(const BackboneConfig& config, int size)
+      : Backbone(config, config.conv4().width(),
+                 size >> config.conv4().pooled_blocks()) {}
+
+ private:
+  void Declare(Initializer& init) const override {
+    for (int i = 0; i < kBlocks; ++i) {
+      const std::string block = std::to_string(i);
+      init.Affine(block + ".0", {channels(), i == 0 ? 3 : channels(), 3, 3});
+      init.BatchNorm(block + ".1", channels());
+    }
+  }
+
+  at::Tensor Maps(Layers& layers, at::Tensor x) const override {
+    for (int i = 0; i < kBlocks; ++i) {
+      const std::string block = std::to_string(i);
+      x = layers.Conv(block + ".0", x);
+      x = i < config().conv4().pooled_blocks()
+              ? layers.NormReluPool(block + ".1", x)
+              : layers.BatchNorm(block + ".1", x).relu();
+    }
+    return x;
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<const Backbone> MakeConv4(const BackboneConfig& config, int size) {
+  return std::make_shared<Conv4>(config, size);
+}
+
+}  // namespace fsl

@@ -1,0 +1,77 @@
+// ResNet-12 with DropBlock, as MetaOptNet defined it.
+
+#include <ATen/ops/leaky_relu.h>
+#include <ATen/ops/max_pool2d.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "fsl/backbones/backbones.h"
+#include "fsl/nn/backbone.h"
+
+namespace fsl {
+namespace {
+
+using at::Tensor;
+
+constexpr std::array kWidthFactors = {1.0, 2.5, 5.0, 10.0};
+// DropBlock's rate rises linearly over this many forward calls.
+constexpr double kDropBlockRamp = 40000;
+
+std::string BlockName(int i) { return "layer" + std::to_string(i + 1) + ".0."; }
+
+Tensor Leaky(const Tensor& x) { return at::leaky_relu(x, 0.1); }
+
+class ResNet12 : public Backbone {
+ public:
+  ResNet12(const BackboneConfig& config, int size)
+      : Backbone(config, 10 * config.resnet12().width(), size / 16) {}
+
+ private:
+  void Declare(Initializer& init) const override {
+    int64_t in = 3;
+    for (int i = 0; i < std::ssize(kWidthFactors); ++i) {
+      const std::string b = BlockName(i);
+      const auto out =
+          static_cast<int64_t>(kWidthFactors[i] * config().resnet12().width());
+      init.HeConv(b + "conv1", in, out, 3);
+      init.HeConv(b + "conv2", out, out, 3);
+      init.HeConv(b + "conv3", out, out, 3);
+      init.HeConv(b + "downsample.0", in, out, 1);
+      for (const char* norm : {"bn1", "bn2", "bn3", "downsample.1"}) {
+        init.BatchNorm(b + norm, out);
+      }
+      in = out;
+    }
+  }
+
+  Tensor Maps(Layers& layers, Tensor x) const override {
+    const ResNet12Config& own = config().resnet12();
+    const double ramp = std::min(layers.pass().calls / kDropBlockRamp, 1.0);
+    for (int i = 0; i < std::ssize(kWidthFactors); ++i) {
+      const std::string b = BlockName(i);
+      const auto unit = [&](const char* conv, const char* norm, const Tensor& t) {
+        return layers.BatchNorm(b + norm, layers.Conv(b + conv, t));
+      };
+      Tensor main = Leaky(unit("conv1", "bn1", x));
+      main = Leaky(unit("conv2", "bn2", main));
+      main = unit("conv3", "bn3", main);
+      // The activation is monotonic, so it can follow the pooling.
+      x = at::max_pool2d(main + unit("downsample.0", "downsample.1", x), 2);
+      x = own.plain_relu_after_sum() ? x.relu() : Leaky(x);
+      x = i < 2 ? layers.DropoutMaps(b + "drop", x, own.drop_rate())
+                : layers.DropBlock(b + "drop", x, ramp * own.drop_rate(),
+                                   own.drop_block_size());
+    }
+    return x;
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<const Backbone> MakeResNet12(const BackboneConfig& config, int size) {
+  return std::make_shared<ResNet12>(config, size);
+}
+
+}  // namespace fsl

@@ -1,0 +1,125 @@
+// The two networks that go by the name WRN-28-10: three stages of four blocks.
+
+#include <string>
+#include <vector>
+
+#include "fsl/backbones/backbones.h"
+#include "fsl/nn/backbone.h"
+
+namespace fsl {
+namespace {
+
+using at::Tensor;
+
+struct Block {
+  std::string name;
+  int64_t in, out, stride;
+
+  bool projects() const { return in != out || stride != 1; }
+};
+
+std::vector<Block> Blocks(int64_t stem, int64_t widen, int64_t first_stride) {
+  std::vector<Block> blocks;
+  int64_t in = stem;
+  for (int stage = 0; stage < 3; ++stage) {
+    const int64_t out = (16 * widen) << stage;
+    for (int i = 0; i < 4; ++i) {
+      const int64_t stride = stage == 0 ? first_stride : 2;
+      blocks.push_back(
+          {"layer" + std::to_string(stage + 1) + "." + std::to_string(i) + ".",
+           in, out, i == 0 ? stride : 1});
+      in = out;
+    }
+  }
+  return blocks;
+}
+
+class PostActivationWrn : public Backbone {
+ public:
+  PostActivationWrn(const BackboneConfig& config, int size)
+      : Backbone(config, 64 * config.wrn().widen(), (size + 7) / 8),
+        blocks_(Blocks(8 * config.wrn().widen(), config.wrn().widen(), 2)) {}
+
+ private:
+  void Declare(Initializer& init) const override {
+    const int64_t stem = blocks_[0].in;
+    init.Affine("conv1", {stem, 3, 3, 3});  // for its bias
+    init.HeConv("conv1", 3, stem, 3);
+    init.BatchNorm("bn1", stem);
+    for (const Block& b : blocks_) {
+      init.HeConv(b.name + "conv1", b.in, b.out, 3);
+      init.BatchNorm(b.name + "bn1", b.out);
+      init.HeConv(b.name + "conv2", b.out, b.out, 3);
+      init.BatchNorm(b.name + "bn2", b.out);
+      if (!b.projects()) continue;
+      init.HeConv(b.name + "downsample.0", b.in, b.out, 1);
+      init.BatchNorm(b.name + "downsample.1", b.out);
+    }
+  }
+
+  Tensor Maps(Layers& layers, Tensor x) const override {
+    x = layers.BatchNorm("bn1", layers.Conv("conv1", x)).relu();
+    for (const Block& b : blocks_) {
+      Tensor main = layers.Conv(b.name + "conv1", x, b.stride);
+      main = layers.BatchNorm(b.name + "bn1", main).relu();
+      main = layers.DropoutMaps(b.name + "drop", main, config().wrn().dropout());
+      main = layers.BatchNorm(b.name + "bn2", layers.Conv(b.name + "conv2", main));
+      if (b.projects()) {
+        x = layers.BatchNorm(b.name + "downsample.1",
+                             layers.Conv(b.name + "downsample.0", x, b.stride));
+      }
+      x = (main + x).relu();
+    }
+    return x;
+  }
+
+  std::vector<Block> blocks_;
+};
+
+class PreActivationWrn : public Backbone {
+ public:
+  PreActivationWrn(const BackboneConfig& config, int size)
+      : Backbone(config, 64 * config.wrn().widen(), (size + 3) / 4),
+        blocks_(Blocks(16, config.wrn().widen(), 1)) {}
+
+ private:
+  void Declare(Initializer& init) const override {
+    init.Affine("conv1", {blocks_[0].in, 3, 3, 3});
+    for (const Block& b : blocks_) {
+      init.BatchNorm(b.name + "bn1", b.in);
+      init.Affine(b.name + "conv1", {b.out, b.in, 3, 3});
+      init.BatchNorm(b.name + "bn2", b.out);
+      init.Affine(b.name + "conv2", {b.out, b.out, 3, 3});
+      if (b.projects()) init.Affine(b.name + "shortcut.0", {b.out, b.in, 1, 1});
+    }
+    init.BatchNorm("bn1", channels());
+  }
+
+  Tensor Maps(Layers& layers, Tensor x) const override {
+    x = layers.Conv("conv1", x);
+    for (const Block& b : blocks_) {
+      Tensor main = layers.BatchNorm(b.name + "bn1", x).relu();
+      main = layers.Conv(b.name + "conv1", main);
+      main = layers.DropoutMaps(b.name + "drop", main, config().wrn().dropout());
+      main = layers.BatchNorm(b.name + "bn2", main).relu();
+      main = layers.Conv(b.name + "conv2", main, b.stride);
+      if (b.projects()) x = layers.Conv(b.name + "shortcut.0", x, b.stride);
+      x = main + x;
+    }
+    // The reference gives this one layer the momentum 0.9.
+    return layers.BatchNorm("bn1", x, /*momentum=*/0.9).relu();
+  }
+
+  std::vector<Block> blocks_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Backbone> MakeWrn(const BackboneConfig& config, int size) {
+  if (config.kind() == BackboneConfig::WRN_PREACTIVATION) {
+    return std::make_shared<PreActivationWrn>(config, size);
+  }
+  return std::make_shared<PostActivationWrn>(config, size);
+}
+
+}  // namespace fsl

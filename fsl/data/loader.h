@@ -1,0 +1,58 @@
+#ifndef FSL_DATA_LOADER_H_
+#define FSL_DATA_LOADER_H_
+
+#include <ATen/core/Tensor.h>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "fsl/base/random.h"
+#include "fsl/data/sampling.h"
+#include "fsl/packs/pack.h"
+#include "fsl/proto/data_config.pb.h"
+
+namespace fsl {
+
+// T tasks of one shape. Images are normalised, and [H, W, 3].
+struct Episode {
+  at::Tensor support;         // [T, S, ...]
+  at::Tensor support_labels;  // [S]
+  at::Tensor query;           // [T, Q, ...], or [1, Q, ...] if the tasks share it
+  at::Tensor query_labels;    // [Q]
+  int64_t ways = 0;
+};
+
+// Turns one split of a pack into tensors. Its methods are pure, and run on the
+// calling thread alone, so that prefetching leaves LibTorch's threads free.
+class Loader {
+ public:
+  Loader(Pack pack, Split split, InputConfig input, at::Device device);
+
+  const std::vector<PackClass>& classes() const { return classes_; }
+
+  // [B, H, W, 3]. Each position has its own random view.
+  at::Tensor Images(std::span<const int64_t> images,
+                    const AugmentConfig& augment = {},
+                    RandomKey key = RandomKey()) const;
+  at::Tensor Integers(std::span<const int64_t> values) const;
+  // The labels of `count` images in a Draw's order.
+  at::Tensor Labels(int64_t ways, int64_t count) const;
+
+  // One task for each draw.
+  Episode Tasks(std::span<const Draw> draws, const AugmentConfig& augment = {},
+                RandomKey key = RandomKey()) const;
+  // [views, S, H, W, 3]: differently augmented copies of the supports.
+  at::Tensor SupportViews(const Draw& draw, int views,
+                          const AugmentConfig& augment, RandomKey key) const;
+
+ private:
+  Pack pack_;
+  std::vector<PackClass> classes_;
+  InputConfig input_;
+  at::Device device_;
+};
+
+}  // namespace fsl
+
+#endif  // FSL_DATA_LOADER_H_

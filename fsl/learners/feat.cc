@@ -1,0 +1,95 @@
+// FEAT (Ye et al., 2020): prototypes adapted to each other by self-attention.
+
+#include <ATen/ops/cat.h>
+
+#include <cmath>
+
+#include "fsl/learners/learner.h"
+#include "fsl/learners/learners.h"
+
+namespace fsl {
+namespace {
+
+using at::Tensor;
+
+struct Attention {
+  // A(X) for sets [sets, items, d].
+  Tensor operator()(const Tensor& x, const Context& context) const {
+    const Layers layers(head, "head.", context.OrdinaryPass());
+    const Tensor affinity =
+        layers.Linear("w_qs", x).matmul(layers.Linear("w_ks", x).mT()) /
+        std::sqrt(x.size(-1));
+    const Tensor mixed =
+        layers.Dropout("attention", affinity.softmax(-1), config.attention_dropout())
+            .matmul(layers.Linear("w_vs", x));
+    return layers.LayerNorm(
+        "layer_norm",
+        x + layers.Dropout("fc", layers.Linear("fc", mixed), config.output_dropout()));
+  }
+
+  Model head;
+  FeatConfig config;
+};
+
+// Classifies all features x [T, B, d] by the means of each class's adapted
+// features. The classes must be equally large.
+Tensor ContrastiveLoss(const Attention& attention, const Tensor& x,
+                       const Tensor& labels, int64_t ways,
+                       const Context& context) {
+  const int64_t tasks = x.size(0), d = x.size(2);
+  const Tensor by_class = x.index_select(1, labels.argsort(/*stable=*/true, 0, false))
+                              .reshape({tasks * ways, -1, d});
+  const Tensor centres = attention(by_class, context).mean(1).view({tasks, ways, d});
+  return CrossEntropy(
+      -SquaredDistances(x, centres) / attention.config.regularizer_temperature(),
+      labels);
+}
+
+class Feat : public Learner {
+ public:
+  explicit Feat(const LearnerSpec& spec)
+      : Learner(spec.backbone), config_(spec.config) {}
+
+  Classifier Fit(const Model& model, const Support& support,
+                 const Context& context) const override {
+    const Attention attention{WithPrefix(model, "head."), config_.feat()};
+    const Tensor prototypes = attention(
+        ClassMeans(support.encoded, support.labels, support.ways), context);
+    return {
+        .predict =
+            [prototypes, temperature = config_.temperature()](const Tensor& queries) {
+              const Tensor scores = -SquaredDistances(queries, prototypes);
+              return Prediction{scores / temperature, scores, queries};
+            },
+        .loss =
+            [attention, support, context](const Prediction& p, const Tensor& labels) {
+              const Tensor queries = p.features.expand({p.logits.size(0), -1, -1});
+              return CrossEntropy(p.logits, labels) +
+                     attention.config.regularizer() *
+                         ContrastiveLoss(attention, at::cat({support.encoded, queries}, 1),
+                                         at::cat({support.labels, labels}),
+                                         support.ways, context.Fork("regularizer"));
+            }};
+  }
+
+ private:
+  void Declare(Initializer& head) const override {
+    const int64_t d = features();
+    head.Affine("fc", {d, d});  // for its bias
+    for (const std::string layer : {"w_qs", "w_ks", "w_vs", "fc"}) {
+      head.Normal(layer + ".weight", {d, d}, 1.0 / d);
+    }
+    head.Constant("layer_norm.weight", {d}, 1);
+    head.Constant("layer_norm.bias", {d}, 0);
+  }
+
+  LearnerConfig config_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Learner> MakeFeat(const LearnerSpec& spec) {
+  return std::make_shared<Feat>(spec);
+}
+
+}  // namespace fsl

@@ -1,0 +1,121 @@
+// Matching networks (Vinyals et al., 2016), in the form of Chen et al. (2019):
+// attention over the supports by clipped cosine.
+
+#include <ATen/ops/cat.h>
+#include <ATen/ops/zeros_like.h>
+
+#include <cmath>
+#include <vector>
+
+#include "fsl/learners/learner.h"
+#include "fsl/learners/learners.h"
+
+namespace fsl {
+namespace {
+
+using at::Tensor;
+
+struct LstmState {
+  Tensor hidden, cell;  // [T, B, d]
+};
+
+LstmState LstmStep(const Layers& layers, const std::string& lstm,
+                   const Tensor& x, const LstmState& state) {
+  // The input, forget, candidate and output gates.
+  const std::vector<Tensor> gates = (layers.Linear(lstm + ".input", x) +
+                                     layers.Linear(lstm + ".hidden", state.hidden))
+                                        .chunk(4, -1);
+  const Tensor cell =
+      gates[1].sigmoid() * state.cell + gates[0].sigmoid() * gates[2].tanh();
+  return {gates[3].sigmoid() * cell.tanh(), cell};
+}
+
+// The outputs [T, S, d] of an LSTM that reads x [T, S, d] in order.
+Tensor ReadSequence(const Layers& layers, const std::string& lstm,
+                    const Tensor& x) {
+  const Tensor zero = at::zeros_like(x.narrow(1, 0, 1));
+  LstmState state{zero, zero};
+  std::vector<Tensor> outputs;
+  for (const Tensor& item : x.split(1, 1)) {
+    state = LstmStep(layers, lstm, item, state);
+    outputs.push_back(state.hidden);
+  }
+  return at::cat(outputs, 1);
+}
+
+// g(x, S): each support in the context of the others.
+Tensor EmbedSupports(const Layers& layers, const Tensor& x) {
+  return x + ReadSequence(layers, "forward", x) +
+         ReadSequence(layers, "backward", x.flip(1)).flip(1);
+}
+
+// f(q, S): each query after S rounds of attention to the supports.
+Tensor EmbedQueries(const Layers& layers, const Tensor& queries,
+                    const Tensor& supports) {
+  const Tensor q = queries.expand({supports.size(0), -1, -1});
+  LstmState state{q, at::zeros_like(q)};
+  for (int64_t round = 0; round < supports.size(1); ++round) {
+    const Tensor read =
+        state.hidden.matmul(supports.mT()).softmax(-1).matmul(supports);
+    state = LstmStep(layers, "reader", at::cat({q, read}, -1), state);
+    state.hidden = state.hidden + q;
+  }
+  return state.hidden;
+}
+
+class MatchingNet : public Learner {
+ public:
+  explicit MatchingNet(const LearnerSpec& spec)
+      : Learner(spec.backbone), config_(spec.config.matchingnet()) {}
+
+  Classifier Fit(const Model& model, const Support& support,
+                 const Context& /*context*/) const override {
+    const Model head = WithPrefix(model, "head.");
+    const Tensor members = OneHot(support.labels, support.ways, support.encoded);
+    const Tensor keys =
+        config_.full_context()
+            ? EmbedSupports(Layers(head, "head.", {}), support.encoded)
+            : support.encoded;
+    return {
+        .predict =
+            [head, members, keys, config = config_](const Tensor& queries) {
+              const Tensor q =
+                  config.full_context()
+                      ? EmbedQueries(Layers(head, "head.", {}), queries, keys)
+                      : queries;
+              const Tensor cosines = UnitLength(q).matmul(UnitLength(keys).mT());
+              const Tensor attention = (config.scale() * cosines.relu()).softmax(-1);
+              const Tensor logits = (attention.matmul(members) + 1e-6).log();
+              return Prediction{logits, logits, queries};
+            },
+        .loss =
+            [](const Prediction& p, const Tensor& labels) {
+              const Tensor truth = OneHot(labels, p.logits.size(-1), p.logits);
+              return -(truth * p.logits).sum(-1).mean();
+            }};
+  }
+
+ private:
+  void Declare(Initializer& head) const override {
+    if (!config_.full_context()) return;
+    const int64_t d = features();
+    const auto gates = [&](const std::string& layer, int64_t in) {
+      head.Uniform(layer + ".weight", {4 * d, in}, 1 / std::sqrt(d));
+      head.Uniform(layer + ".bias", {4 * d}, 1 / std::sqrt(d));
+    };
+    for (const std::string lstm : {"forward", "backward", "reader"}) {
+      gates(lstm + ".input", lstm == "reader" ? 2 * d : d);
+      gates(lstm + ".hidden", d);
+    }
+  }
+
+  MatchingNetConfig config_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Learner> MakeMatchingNet(const LearnerSpec& spec) {
+  return std::make_shared<MatchingNet>(spec);
+}
+
+}  // namespace fsl

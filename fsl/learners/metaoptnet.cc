@@ -1,0 +1,73 @@
+// MetaOptNet (Lee et al., 2019): a linear SVM or ridge regression fitted to the
+// supports in its dual form, and differentiated through.
+
+#include <ATen/ops/eye.h>
+#include <ATen/ops/linalg_solve_ex.h>
+#include <ATen/ops/stack.h>
+
+#include <vector>
+
+#include "fsl/learners/learner.h"
+#include "fsl/learners/learners.h"
+#include "fsl/learners/svm.h"
+
+namespace fsl {
+namespace {
+
+using at::Tensor;
+
+class MetaOptNet : public Learner {
+ public:
+  explicit MetaOptNet(const LearnerSpec& spec)
+      : Learner(spec.backbone), config_(spec.config.metaoptnet()) {}
+
+  Classifier Fit(const Model& model, const Support& support,
+                 const Context& /*context*/) const override {
+    const Tensor x = support.encoded.to(at::kDouble);
+    const Tensor one_hot = OneHot(support.labels, support.ways, x);
+    std::vector<Tensor> duals;
+    for (const Tensor& gram : x.matmul(x.mT()).unbind()) {
+      duals.push_back(Dual(gram, one_hot));
+    }
+    const Tensor hyperplanes =  // [T, d, N]
+        x.mT().matmul(at::stack(duals)).to(support.encoded.scalar_type()) *
+        Lookup(model.weights, "head.scale").squeeze();
+    return {
+        .predict =
+            [hyperplanes](const Tensor& queries) {
+              const Tensor logits = queries.matmul(hyperplanes);
+              return Prediction{logits, logits, queries};
+            },
+        .loss =
+            [e = config_.label_smoothing()](const Prediction& p, const Tensor& labels) {
+              const int64_t ways = p.logits.size(-1);
+              const Tensor truth = OneHot(labels, ways, p.logits);
+              return SoftCrossEntropy(p.logits,
+                                      truth * (1 - e) + (1 - truth) * (e / (ways - 1)));
+            }};
+  }
+
+ private:
+  void Declare(Initializer& head) const override {
+    head.Constant("scale", {1}, config_.initial_scale());
+  }
+
+  // X X' [S, S] and Y [S, N] to a [S, N].
+  Tensor Dual(const Tensor& gram, const Tensor& one_hot) const {
+    const Tensor identity = at::eye(gram.size(0), gram.options());
+    if (config_.kind() == MetaOptNetConfig::SVM) {
+      return SolveSvmDual(gram + identity, one_hot, config_.cost());
+    }
+    return 2 * std::get<0>(at::linalg_solve_ex(gram + config_.ridge() * identity, one_hot));
+  }
+
+  MetaOptNetConfig config_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Learner> MakeMetaOptNet(const LearnerSpec& spec) {
+  return std::make_shared<MetaOptNet>(spec);
+}
+
+}  // namespace fsl

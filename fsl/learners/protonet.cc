@@ -1,0 +1,36 @@
+// Prototypical networks (Snell et al., 2017): the nearest class mean.
+
+#include "fsl/learners/learner.h"
+#include "fsl/learners/learners.h"
+
+namespace fsl {
+namespace {
+
+using at::Tensor;
+
+class ProtoNet : public Learner {
+ public:
+  explicit ProtoNet(const LearnerSpec& spec)
+      : Learner(spec.backbone), temperature_(spec.config.temperature()) {}
+
+  Classifier Fit(const Model& /*model*/, const Support& support,
+                 const Context& /*context*/) const override {
+    const Tensor prototypes =  // [T, N, d]
+        ClassMeans(support.encoded, support.labels, support.ways);
+    return {[prototypes, temperature = temperature_](const Tensor& queries) {
+      const Tensor scores = -SquaredDistances(queries, prototypes);
+      return Prediction{scores / temperature, scores, queries};
+    }};
+  }
+
+ private:
+  double temperature_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Learner> MakeProtoNet(const LearnerSpec& spec) {
+  return std::make_shared<ProtoNet>(spec);
+}
+
+}  // namespace fsl

@@ -1,0 +1,42 @@
+// Small formulas that learners, objectives and evaluation share.
+
+#ifndef FSL_NN_FUNCTIONS_H_
+#define FSL_NN_FUNCTIONS_H_
+
+#include <ATen/core/Tensor.h>
+
+#include <cstdint>
+
+namespace fsl {
+
+// [B] to [B, N], with the type and device of `like`.
+at::Tensor OneHot(const at::Tensor& labels, int64_t ways,
+                  const at::Tensor& like);
+
+// x [T, S, ...] and labels [S] to [T, N, ...].
+at::Tensor ClassMeans(const at::Tensor& x, const at::Tensor& labels,
+                      int64_t ways);
+
+// a [T, A, d] and b [T, B, d] to [T, A, B].
+at::Tensor SquaredDistances(const at::Tensor& a, const at::Tensor& b);
+
+// Along the last axis. Zero stays zero and has a finite gradient.
+at::Tensor UnitLength(const at::Tensor& x);
+
+// The mean over all rows of -sum_j target_j log softmax(logits)_j.
+at::Tensor SoftCrossEntropy(const at::Tensor& logits, const at::Tensor& target);
+
+// For logits [T, B, N] and labels [B], the mean over T and B.
+at::Tensor CrossEntropy(const at::Tensor& logits, const at::Tensor& labels);
+at::Tensor Accuracy(const at::Tensor& logits, const at::Tensor& labels);
+
+// -L_CK of LLC's eq. 6, and C of its Algorithm 1: for outputs [n, Q, N], the
+// mean over views and queries of the cosine with the views' mean.
+at::Tensor Consistency(const at::Tensor& outputs);
+
+// The identity, whose gradient is multiplied by -coefficient.
+at::Tensor ReverseGradient(const at::Tensor& x, double coefficient);
+
+}  // namespace fsl
+
+#endif  // FSL_NN_FUNCTIONS_H_

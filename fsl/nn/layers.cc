@@ -1,0 +1,112 @@
+#include "fsl/nn/layers.h"
+
+#include <ATen/ops/conv2d.h>
+#include <ATen/ops/layer_norm.h>
+
+#include "fsl/nn/dropout.h"
+
+namespace fsl {
+
+using at::Tensor;
+
+Tensor SplitModels(const Tensor& maps, int64_t models) {
+  return maps.unflatten(1, {models, -1}).transpose(0, 1);
+}
+
+Tensor JoinModels(const Tensor& maps) {
+  return maps.permute({1, 3, 4, 0, 2})
+      .flatten(3)
+      .contiguous()
+      .permute({0, 3, 1, 2});
+}
+
+const Tensor& Layers::Weight(const std::string& layer) const {
+  return Lookup(model_.weights, prefix_ + layer + ".weight");
+}
+
+Tensor Layers::Bias(const std::string& layer) const {
+  const auto found = model_.weights.find(prefix_ + layer + ".bias");
+  return found == model_.weights.end() ? Tensor() : found->second;
+}
+
+int64_t Layers::models() const {
+  return model_.weights.lower_bound(prefix_)->second.size(0);
+}
+
+Tensor Layers::Conv(const std::string& layer, const Tensor& maps,
+                    int64_t stride, bool padded) const {
+  const Tensor weight = Weight(layer).flatten(0, 1).to(maps.scalar_type());
+  Tensor bias = Bias(layer);
+  if (bias.defined()) bias = bias.flatten().to(maps.scalar_type());
+  const int64_t padding = padded ? weight.size(-1) / 2 : 0;
+  return at::conv2d(maps, weight, bias, {stride, stride}, {padding, padding},
+                    {1, 1}, /*groups=*/maps.size(1) / weight.size(1));
+}
+
+Tensor Layers::Normalize(decltype(&fsl::BatchNorm) kernel,
+                         const std::string& layer, const Tensor& maps, double momentum) {
+  const std::string mean_name = prefix_ + layer + ".running_mean";
+  const std::string variance_name = prefix_ + layer + ".running_var";
+  const Tensor& mean = Lookup(model_.statistics, mean_name);
+  const Tensor& variance = Lookup(model_.statistics, variance_name);
+  const Tensor scale = Weight(layer).flatten();
+  const Tensor shift = Bias(layer).flatten();
+  if (!pass_.batch_statistics) {
+    return kernel(maps, scale, shift, {0, mean.flatten(), variance.flatten()})
+        .maps;
+  }
+  const int64_t images =
+      pass_.measured_images > 0 ? pass_.measured_images : maps.size(0);
+  const Normalized result = kernel(maps, scale, shift, {.images = images});
+  const double count = images * maps.size(2) * maps.size(3);
+  statistics_[mean_name] = mean.lerp(result.mean.view_as(mean), momentum);
+  statistics_[variance_name] = variance.lerp(
+      result.variance.view_as(mean) * (count / (count - 1)), momentum);
+  return result.maps;
+}
+
+Tensor Layers::BatchNorm(const std::string& layer, const Tensor& maps, double momentum) {
+  return Normalize(fsl::BatchNorm, layer, maps, momentum);
+}
+
+Tensor Layers::NormReluPool(const std::string& layer, const Tensor& maps) {
+  return Normalize(fsl::NormReluPool, layer, maps, kMomentum);
+}
+
+Tensor Layers::DropoutMaps(const std::string& layer, const Tensor& maps,
+                           double rate) const {
+  if (!pass_.dropout || rate == 0) return maps;
+  // Drawn in the order of memory, [M, B, H, W, C].
+  const Tensor pixels = SplitModels(maps, models()).movedim(2, -1);
+  return JoinModels(Dropout(layer, pixels, rate).movedim(-1, 2));
+}
+
+Tensor Layers::DropBlock(const std::string& layer, const Tensor& maps,
+                         double rate, int64_t block) const {
+  if (!pass_.dropout || rate == 0) return maps;
+  return JoinModels(fsl::DropBlock(SplitModels(maps, models()), rate, block,
+                                   pass_.key.Fork(prefix_ + layer)));
+}
+
+Tensor Layers::Linear(const std::string& layer, const Tensor& vectors) const {
+  const Tensor& weight = Weight(layer);
+  const Tensor product = vectors.matmul(
+      weight.size(0) == 1 ? weight.squeeze(0).mT() : weight.mT());
+  const Tensor bias = Bias(layer);
+  return bias.defined() ? product + bias.unsqueeze(1) : product;
+}
+
+Tensor Layers::LayerNorm(const std::string& layer,
+                         const Tensor& vectors) const {
+  return at::layer_norm(vectors, {vectors.size(-1)}) *
+             Weight(layer).unsqueeze(1) +
+         Bias(layer).unsqueeze(1);
+}
+
+Tensor Layers::Dropout(const std::string& layer, const Tensor& vectors,
+                       double rate) const {
+  if (!pass_.dropout) return vectors;
+  return fsl::Dropout(vectors, rate, pass_.key.Fork(prefix_ + layer));
+}
+
+}  // namespace fsl

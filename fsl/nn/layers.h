@@ -1,0 +1,79 @@
+#ifndef FSL_NN_LAYERS_H_
+#define FSL_NN_LAYERS_H_
+
+#include <cstdint>
+#include <string>
+
+#include "fsl/base/random.h"
+#include "fsl/kernels/batch_norm.h"
+#include "fsl/nn/model.h"
+
+namespace fsl {
+
+// All that a forward pass depends on besides the model and the input.
+struct Pass {
+  // Batch norm takes the batch's moments, and reports new running statistics.
+  bool batch_statistics = false;
+  // If positive, the moments are those of this many images at the batch's head.
+  int64_t measured_images = 0;
+  bool dropout = false;
+  RandomKey key;
+  // Forward calls made in training so far; DropBlock's rate follows it.
+  int64_t calls = 0;
+};
+
+// The layers of M models, for one pass. Vectors are [M, B, d]. Maps are
+// [B, M C, H, W] and channels-last, so that the models run as one grouped
+// convolution while each keeps its own batch statistics.
+class Layers {
+ public:
+  // The batch's share in the new running statistics.
+  static constexpr double kMomentum = 0.1;
+
+  // Layer names are relative to `prefix`. `model` must outlive the object.
+  Layers(const Model& model, std::string prefix, const Pass& pass)
+      : model_(model), prefix_(std::move(prefix)), pass_(pass) {}
+
+  // Also takes maps [B, C, H, W] that all models share.
+  at::Tensor Conv(const std::string& layer, const at::Tensor& maps,
+                  int64_t stride = 1, bool padded = true) const;
+  at::Tensor BatchNorm(const std::string& layer, const at::Tensor& maps, double momentum = kMomentum);
+  // Batch norm, ReLU and 2x2 max-pooling.
+  at::Tensor NormReluPool(const std::string& layer, const at::Tensor& maps);
+  at::Tensor DropoutMaps(const std::string& layer, const at::Tensor& maps,
+                         double rate) const;
+  at::Tensor DropBlock(const std::string& layer, const at::Tensor& maps,
+                       double rate, int64_t block) const;
+
+  // One model also takes vectors [T, B, d] of any T.
+  at::Tensor Linear(const std::string& layer, const at::Tensor& vectors) const;
+  at::Tensor LayerNorm(const std::string& layer,
+                       const at::Tensor& vectors) const;
+  at::Tensor Dropout(const std::string& layer, const at::Tensor& vectors,
+                     double rate) const;
+
+  const Pass& pass() const { return pass_; }
+  // The running statistics [M, C] that the pass has changed so far.
+  const Weights& statistics() const { return statistics_; }
+
+ private:
+  const at::Tensor& Weight(const std::string& layer) const;
+  // Undefined if the layer has none.
+  at::Tensor Bias(const std::string& layer) const;
+  int64_t models() const;
+  at::Tensor Normalize(decltype(&fsl::BatchNorm) kernel,
+                       const std::string& layer, const at::Tensor& maps, double momentum);
+
+  const Model& model_;
+  std::string prefix_;
+  Pass pass_;
+  Weights statistics_;
+};
+
+// Maps [B, M C, H, W] as [M, B, C, H, W], and back.
+at::Tensor SplitModels(const at::Tensor& maps, int64_t models);
+at::Tensor JoinModels(const at::Tensor& maps);
+
+}  // namespace fsl
+
+#endif  // FSL_NN_LAYERS_H_

@@ -1,0 +1,59 @@
+// Learn to Learn Consistently, Algorithm 2: one task, learned from each of n
+// augmented views of its supports, and judged on the same queries.
+
+#include "fsl/objectives/objective.h"
+#include "fsl/objectives/objectives.h"
+
+namespace fsl {
+namespace {
+
+class Llc : public Objective {
+ public:
+  explicit Llc(const ObjectiveSpec& spec)
+      : config_(spec.config.llc()), learner_(spec.learner), shape_(spec.shape) {}
+
+  Model Init(RandomKey key) const override { return learner_->Init(key); }
+
+  // One episode, with supports [n, S, ...] and queries [1, Q, ...].
+  Batch Sample(const Loader& loader, RandomKey key, int64_t step) const override {
+    key = key.Fork(step);
+    const Draw draw = DrawEpisode(loader.classes(), shape_, key.Fork(0));
+    return {{loader.SupportViews(draw, config_.views(), config_.augment(),
+                                 key.Fork("views")),
+             loader.Labels(draw.ways, std::ssize(draw.support)),
+             loader.Images(draw.query).unsqueeze(0),
+             loader.Labels(draw.ways, std::ssize(draw.query)), draw.ways}};
+  }
+
+  // L_total = L_cls + gamma L_CK (eq. 7), on logits [n, Q, N].
+  Loss Compute(const Model& model, const Batch& batch,
+               const Context& context) const override {
+    const Episode& e = batch[0];
+    // Each view is a batch of its own, so that none informs another.
+    const Encoded views = learner_->Encode(model, e.support, context.Fork("views"));
+    const Encoded queries = learner_->Encode(model, e.query, context.Fork("queries"));
+    const Classifier classifier =
+        learner_->Fit(model, {views.values, e.support_labels, e.ways}, context);
+    const Prediction prediction = classifier.predict(queries.values);
+
+    Loss loss;
+    loss.Observe(queries.statistics);
+    loss.Observe(prediction.statistics);
+    loss.terms = {{"cls", classifier.loss(prediction, e.query_labels)},
+                  {"ck", -Consistency(prediction.logits), config_.gamma()}};
+    return loss;
+  }
+
+ private:
+  LlcConfig config_;
+  std::shared_ptr<const Learner> learner_;
+  EpisodeConfig shape_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Objective> MakeLlc(const ObjectiveSpec& spec) {
+  return std::make_shared<Llc>(spec);
+}
+
+}  // namespace fsl

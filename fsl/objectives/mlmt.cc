@@ -1,0 +1,116 @@
+// Meta-Learning across Meta-Tasks, Algorithm 1: distillation between two
+// episodes of the same classes, and domain adaptation from a third.
+
+#include <ATen/ops/cat.h>
+
+#include "fsl/objectives/mda.h"
+#include "fsl/objectives/objective.h"
+#include "fsl/objectives/objectives.h"
+
+namespace fsl {
+namespace {
+
+using at::Tensor;
+
+constexpr char kScorer[] = "aux.scorer.";
+
+// L_mkd (eqs. 16 and 17).
+Tensor MkdLoss(const MkdConfig& config, const Prediction& teacher,
+               const Prediction& student) {
+  const double t = config.temperature();
+  const auto softened = [&](const Prediction& p) {
+    return (config.on_logits() ? p.logits : p.scores) / t;
+  };
+  const Tensor target = softened(teacher).softmax(-1);
+  return SoftCrossEntropy(softened(student),
+                          config.detach_teacher() ? target.detach() : target) *
+         (config.times_temperature_squared() ? t * t : 1);
+}
+
+class Mlmt : public Objective {
+ public:
+  explicit Mlmt(const ObjectiveSpec& spec)
+      : config_(spec.config.mlmt()), learner_(spec.learner), shape_(spec.shape) {}
+
+  Model Init(RandomKey key) const override {
+    Initializer scorer(key, kScorer);
+    DeclareScorer(config_.mda(), learner_->features(), scorer);
+    return Merge(learner_->Init(key), scorer.model());
+  }
+
+  // The source, then the two targets.
+  Batch Sample(const Loader& loader, RandomKey key, int64_t step) const override {
+    Batch batch;
+    for (const Draw& draw :
+         DrawMlmtEpisodes(loader.classes(), shape_, key.Fork(step).Fork(0))) {
+      batch.push_back(loader.Tasks({&draw, 1}));
+    }
+    return batch;
+  }
+
+  // L_total (eq. 15).
+  Loss Compute(const Model& model, const Batch& batch,
+               const Context& context) const override {
+    Loss loss;
+    const Batch e = EncodeTogether(*learner_, model, batch, context, loss);
+    std::vector<Classifier> f;
+    for (const char* name : {"cls_source", "cls_target1", "cls_target2"}) {
+      const Episode& own = e[f.size()];
+      f.push_back(learner_->Fit(model, SupportOf(own), context.Fork(name)));
+      const Prediction prediction = f.back().predict(own.query);
+      loss.Observe(prediction.statistics);
+      loss.terms.push_back({name, f.back().loss(prediction, own.query_labels)});
+    }
+
+    // The target that does better on both targets' queries teaches (lines 4-10).
+    std::vector<Tensor> queries = {e[1].query, e[2].query};
+    if (config_.mkd().external_queries()) queries.push_back(e[0].query);
+    const Tensor all = at::cat(queries, 1);
+    const Prediction first = f[1].predict(all), second = f[2].predict(all);
+    const Tensor labels = at::cat({e[1].query_labels, e[2].query_labels});
+    const auto accuracy = [&](const Prediction& p) {
+      return Accuracy(p.logits.narrow(1, 0, labels.size(0)), labels).item<double>();
+    };
+    const bool first_teaches = accuracy(first) > accuracy(second);
+
+    const Tensor mda = MdaLoss(model, e[0], f[0], e[first_teaches ? 1 : 2], context, loss);
+    const Tensor mkd = first_teaches ? MkdLoss(config_.mkd(), first, second)
+                                     : MkdLoss(config_.mkd(), second, first);
+    loss.terms.push_back({"mda", mda, config_.mda().weight()});
+    loss.terms.push_back({"mkd", mkd, config_.mkd().weight()});
+    return loss;
+  }
+
+ private:
+  // f' minimises the result; through the reversal, the backbone maximises it.
+  Tensor MdaLoss(const Model& model, const Episode& source,
+                 const Classifier& classifier, const Episode& teacher,
+                 const Context& context, Loss& loss) const {
+    const MdaConfig& config = config_.mda();
+    const int64_t supports = source.support.size(1);
+    const Prediction p = classifier.predict(
+        at::cat({source.support, source.query, teacher.query}, 1));
+    const Tensor features =
+        ReverseGradient(p.features, ReversalCoefficient(config, context.progress));
+    const Tensor prototypes = ClassMeans(features.slice(1, 0, supports),
+                                         source.support_labels, source.ways);
+    Layers scorer(model, kScorer, context.OrdinaryPass());
+    const Tensor auxiliary =
+        AuxiliaryScores(config, features[0].slice(0, supports), prototypes[0], scorer);
+    loss.Observe(scorer.statistics());
+    return MddLoss(p.logits[0].slice(0, supports), auxiliary, source.query.size(1),
+                   config.margin());
+  }
+
+  MlmtConfig config_;
+  std::shared_ptr<const Learner> learner_;
+  EpisodeConfig shape_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Objective> MakeMlmt(const ObjectiveSpec& spec) {
+  return std::make_shared<Mlmt>(spec);
+}
+
+}  // namespace fsl
