@@ -32,8 +32,12 @@ cc_library(
 
 cc_library(
     name = "listing",
+    srcs = ["listing.cc"],
     hdrs = ["listing.h"],
-    deps = ["//fsl/packs:pack"],
+    deps = [
+        "//fsl/packs:pack",
+        "//third_party:vips",  # for GLib
+    ],
 )
 
 cc_library(

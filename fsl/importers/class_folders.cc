@@ -132,6 +132,13 @@ absl::Status DropLeadingFolders(std::vector<Folder>& folders) {
 
 absl::StatusOr<Listing> ListClassFolders(const fs::path& root) {
   Walk walk;
+  // A link to a folder above the root is a loop too.
+  std::error_code error;
+  for (fs::path above = fs::canonical(root, error);
+       above.has_relative_path();) {
+    above = above.parent_path();
+    walk.visited.emplace(above, above);
+  }
   FSL_RETURN_IF_ERROR(Visit({root, {}, {}, {}}, walk));
   if (walk.folders.size() < 2) {
     return InputError(
@@ -146,7 +153,7 @@ absl::StatusOr<Listing> ListClassFolders(const fs::path& root) {
 
   Listing listing;
   for (Folder& folder : walk.folders) {
-    ListedClass& listed = listing.classes[absl::StrJoin(folder.name, "/")];
+    ListedClass& listed = listing.Class(absl::StrJoin(folder.name, "/"));
     std::ranges::move(folder.pictures, std::back_inserter(listed.files));
     if (folder.split) listed.splits.insert(*folder.split);
   }

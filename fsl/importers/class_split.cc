@@ -71,6 +71,7 @@ void DrawMissingSplits(uint64_t seed, ClassSplit& result) {
     if (Count(result, split) > 0) continue;
     const int64_t count = std::max((classes * percent + 50) / 100,
                                    std::min(kUsualWays, classes / shares));
+    if (count == 0) continue;
     for (int64_t i = 0; i < count; ++i, pool.pop_back()) {
       result.splits[pool.back().second] = split;
     }

@@ -68,7 +68,7 @@ absl::StatusOr<Listing> ReadCsvLists(const fs::path& root) {
       if (!Exists(images / file)) {
         missing.push_back(absl::StrCat(place, ": ", row.file));
       }
-      ListedClass& listed = listing.classes[row.label];
+      ListedClass& listed = listing.Class(row.label);
       listed.files.push_back(images / file);
       listed.splits.insert(split);
     }

@@ -111,7 +111,7 @@ absl::StatusOr<RgbImage> DecodeImage(const std::filesystem::path& path,
         path.string(),
         vips_foreign_find_load_buffer(bytes.data(), bytes.size()) != nullptr
             ? " is damaged or cut short"
-            : " is not a JPEG, PNG, WebP, TIFF, GIF or HEIF picture");
+            : " is not a readable JPEG, PNG, WebP, TIFF, GIF or HEIF picture");
   }
 }
 

@@ -93,6 +93,9 @@ absl::StatusOr<std::vector<LabelRow>> ReadBody(
     }
     row->resize(header.size());
     if (*row == header) continue;
+    // A no-break space would make a second class that looks the same.
+    absl::StrReplaceAll({{"\u00a0", " "}}, &(*row)[label]);
+    absl::StripAsciiWhitespace(&(*row)[label]);
     if ((*row)[file].empty() || (*row)[label].empty()) {
       return InputError("line ", line, ": the ",
                         header[(*row)[file].empty() ? file : label],

@@ -20,6 +20,10 @@ struct ListedClass {
 };
 
 struct Listing {
+  // Finds or adds a class. An accented name is the same class whether or not
+  // its accents are separate characters, as macOS writes them.
+  ListedClass& Class(const std::string& name);
+
   // By name, which is the order of a pack's classes.
   std::map<std::string, ListedClass> classes;
   // Sentences for the user: what was found and what was left out.

@@ -37,7 +37,7 @@ struct Point {
 };
 
 // The points whose distance from the segment is `radius`, give or take `width`:
-// a bar, a disc, a ring or a loop.
+// a bar, a disc or a ring.
 struct Stroke {
   Point from, to;
   double radius, width;
@@ -61,7 +61,7 @@ Colour RandomColour(double low, double high, RandomStream& random) {
           random.Uniform(low, high)};
 }
 
-// Each stroke starts where the one before it ended.
+// The stroke after a bar starts at the bar's end.
 Figure RandomFigure(RandomKey key) {
   RandomStream random(key);
   Figure figure;
