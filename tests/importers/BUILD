@@ -1,0 +1,28 @@
+cc_test(
+    name = "importers_test",
+    size = "small",
+    srcs = [
+        "class_split_test.cc",
+        "import_test.cc",
+        "listing_test.cc",
+        "pictures.h",
+        "pictures_test.cc",
+    ],
+    deps = [
+        "//fsl/importers:benchmarks",
+        "//fsl/importers:class_folders",
+        "//fsl/importers:class_split",
+        "//fsl/importers:csv_lists",
+        "//fsl/importers:decode",
+        "//fsl/importers:import",
+        "//fsl/importers:label_table",
+        "//fsl/importers:resize",
+        "//tests/packs:scratch",
+        "//third_party:abseil",
+        "//third_party:gflags",
+        "//third_party:gtest_main",
+        "//third_party:json",
+        "//third_party:vips",
+        "//tools/commands/data",
+    ],
+)

@@ -1,0 +1,149 @@
+#include "fsl/importers/import.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "fsl/importers/benchmarks.h"
+#include "gflags/gflags.h"
+#include "nlohmann/json.hpp"
+#include "tests/importers/pictures.h"
+#include "tests/packs/scratch.h"
+#include "tools/commands/commands.h"
+
+namespace fsl {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::Each;
+using testing::HasSubstr;
+
+std::string Grey(double level, int width = 8, int height = 8) {
+  return Encode(Plain(width, height, {level, level, level}), ".png");
+}
+
+class ImportTest : public ScratchTest {
+ protected:
+  ImportTest() {
+    Write("own/train/a/1.png", Grey(10));
+    Write("own/train/a/2.png", Grey(10, 40, 30));
+    Write("own/val/b/1.png", Grey(20, 16, 16));
+    Write("own/test/c/1.png", Grey(30));
+  }
+
+  ImportOptions Options(const std::string& source) {
+    return {.source = Path(source),
+            .data_dir = Path("data"),
+            .name = source,
+            .size = 8};
+  }
+
+  // Runs `fsl data ...`, and returns what it printed.
+  std::string Run(std::vector<std::string> words, int expected_status = 0) {
+    const gflags::FlagSaver saver;
+    words.insert(words.begin(), {"fsl", "data"});
+    words.push_back("--data_dir=" + Path("data").string());
+    std::vector<char*> argv;
+    argv.reserve(words.size());
+    for (std::string& word : words) argv.push_back(word.data());
+    testing::internal::CaptureStdout();
+    const int status =
+        RunProgram(static_cast<int>(argv.size()), argv.data(),
+                   {DataImportCommand(), DataInfoCommand(), DataListCommand()});
+    std::string output = testing::internal::GetCapturedStdout();
+    EXPECT_EQ(status, expected_status);
+    return output;
+  }
+};
+
+TEST_F(ImportTest, StoresEachImageUnderItsClass) {
+  const Pack pack = ImportDataset(Options("own")).value();
+  ASSERT_EQ(pack.images(), 4);
+  EXPECT_THAT(pack.Pixels(1), Each(10));
+  EXPECT_THAT(pack.Pixels(pack.Classes(Split::kVal).at(0).first), Each(20));
+  EXPECT_THAT(pack.Pixels(pack.Classes(Split::kTest).at(0).first), Each(30));
+  EXPECT_EQ(pack.info().benchmark, "");
+  EXPECT_EQ(pack.info().largest_source, 30);
+  EXPECT_EQ(pack.info().resize_rule,
+            "unchanged (2 images); antialiased bilinear to 8 (1 image); "
+            "antialiased bilinear to a shorter side of 8, then the centre 8 "
+            "(1 image); EXIF rotation applied");
+}
+
+TEST_F(ImportTest, MiniImageNetHasOneFingerprintInEveryForm) {
+  const std::string dark = Grey(1);
+  std::map<Split, std::string> rows;
+  int level = 2;
+  for (const auto& [name, split] : Benchmarks()[0].splits) {
+    const std::string light = Grey(level++);
+    Write("folders/train/" + name + "/1.png", dark);
+    Write("folders/val/" + name + "/1.png", light);
+    Write("flat/images/z" + name, dark);
+    Write("flat/images/a" + name, light);
+    rows[split].insert(0, absl::StrCat("a", name, ",", name, "\n",  //
+                                       "z", name, ",", name, "\n"));
+  }
+  for (const auto& [split, text] : rows) {
+    Write(absl::StrCat("flat/", SplitName(split), ".csv"),
+          "filename,label\n" + text);
+  }
+  const Pack folders = ImportDataset(Options("folders")).value();
+  EXPECT_EQ(folders.info().benchmark, "mini_imagenet");
+  EXPECT_EQ(folders.images(), 200);
+  EXPECT_EQ(folders.Classes(Split::kTest).at(0).name, "n01930112");
+  EXPECT_EQ(ImportDataset(Options("flat")).value().info().fingerprint,
+            folders.info().fingerprint);
+}
+
+TEST_F(ImportTest, NamesAllBrokenFilesAndStoresNothing) {
+  Write("own/train/a/empty.jpg", "");
+  Write("own/test/c/page.jpg", "<!DOCTYPE html>");
+  const absl::StatusOr<Pack> pack = ImportDataset(Options("own"));
+  EXPECT_THAT(pack, FailsWith("a/empty.jpg is empty"));
+  EXPECT_THAT(pack, FailsWith("c/page.jpg is not"));
+  EXPECT_TRUE(fs::is_empty(Path("data")));
+}
+
+TEST_F(ImportTest, ReplacesADatasetOnlyOnRequest) {
+  ImportOptions options = Options("own");
+  const Pack old = ImportDataset(options).value();
+  Write("own/test/c/1.png", Grey(40));
+  EXPECT_THAT(ImportDataset(options), FailsWith("--overwrite"));
+  options.overwrite = true;
+  EXPECT_THAT(ImportDataset(options).value().Pixels(3), Each(40));
+  EXPECT_THAT(old.Pixels(3), Each(30));  // a running job keeps its images
+}
+
+TEST_F(ImportTest, RefusesWrongUsage) {
+  const std::string own = Path("own");
+  Run({"import", own}, 2);
+  Run({"import", own, "--name=demo"}, 2);
+  Run({"import", own, "--name=../x"}, 2);
+  Run({"import", own, "--name=x", "--size=0"}, 2);
+  Run({"import", own + "/absent", "--name=x"}, 2);
+  Run({"import", own + "/val/b/1.png", "--name=x"}, 2);
+  Run({"info", "x"}, 2);
+  EXPECT_FALSE(fs::exists(Path("data")));
+}
+
+TEST_F(ImportTest, CommandsDescribeWhatWasImported) {
+  const std::string summary = Run({"import", Path("own"), "--name=own"});
+  EXPECT_THAT(summary, HasSubstr("3 classes, 4 images, 1 to 2 a class"));
+  EXPECT_EQ(Run({"info", "own"}), summary);
+
+  const auto info = nlohmann::json::parse(Run({"info", "own", "--json"}));
+  EXPECT_EQ(info["classes"], 3);
+  EXPECT_EQ(info["images"], 4);
+  EXPECT_EQ(info["size"], 84);
+  EXPECT_EQ(info["splits"].dump(),
+            R"({"test":["c"],"train":["a"],"val":["b"]})");
+  EXPECT_THAT(summary, HasSubstr(info["fingerprint"].get<std::string>()));
+
+  Write("data/bad.pack", "text");
+  EXPECT_THAT(Run({"list"}), AllOf(HasSubstr("64/16/20"), HasSubstr("1/1/1"),
+                                   HasSubstr("bad.pack is not a pack")));
+}
+
+}  // namespace
+}  // namespace fsl

@@ -1,0 +1,140 @@
+#include <map>
+#include <string>
+#include <vector>
+
+#include "fsl/importers/class_folders.h"
+#include "fsl/importers/csv_lists.h"
+#include "fsl/importers/label_table.h"
+#include "tests/packs/scratch.h"
+
+namespace fsl {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::FieldsAre;
+using testing::HasSubstr;
+
+// "name:files" and then the splits, for each class.
+std::string Summary(const absl::StatusOr<Listing>& listing) {
+  if (!listing.ok()) return std::string(listing.status().message());
+  std::string text;
+  for (const auto& [name, listed] : listing->classes) {
+    text += (text.empty() ? "" : " ") + name + ":" +
+            std::to_string(listed.files.size());
+    for (const Split split : listed.splits) {
+      text += std::string(":") + SplitName(split);
+    }
+  }
+  return text;
+}
+
+class ClassFoldersTest : public ScratchTest {
+ protected:
+  std::string List(const std::vector<std::string>& files) {
+    fs::remove_all(Path("set"));
+    for (const std::string& file : files) Write("set/" + file, "text");
+    return Summary(ListClassFolders(Path("set")));
+  }
+};
+
+TEST_F(ClassFoldersTest, NamesClassesWithoutWrappersAndParts) {
+  EXPECT_EQ(List({"x/images/007/1.jpg", "x/images/train/1.jpg"}),
+            "007:1 train:1");
+  EXPECT_EQ(List({"Train/a/1.jpg", "validation/b/1.jpg", "test/c/1.jpg"}),
+            "a:1:train b:1:val c:1:test");
+  EXPECT_EQ(List({"train/a/1.jpg", "val/a/1.jpg", "train/b/1.jpg"}),
+            "a:2:train:val b:1:train");
+  EXPECT_EQ(List({"images_background/images_background/Latin/c1/1.png",
+                  "images_evaluation/images_evaluation/Keble/c1/1.png"}),
+            "Keble/c1:1 Latin/c1:1");
+  EXPECT_EQ(List({"cafe\u0301/1.jpg", "鳥 1/1.jpg"}), "caf\u00e9:1 鳥 1:1");
+}
+
+TEST_F(ClassFoldersTest, SkipsWhatIsNotAClassesPicture) {
+  EXPECT_EQ(List({"a/1.jpg", "a/._1.jpg", "a/notes.txt", "b/1.PNG", "cover.png",
+                  ".cache/1.jpg", "__MACOSX/a/1.jpg"}),
+            "a:1 b:1");
+  EXPECT_THAT(ListClassFolders(Path("set")).value().notes,
+              ElementsAre(HasSubstr("notes.txt and 1 more")));
+}
+
+TEST_F(ClassFoldersTest, RefusesUnclearLayouts) {
+  EXPECT_THAT(List({"a/notes.txt"}), HasSubstr("no pictures"));
+  EXPECT_THAT(List({"1.jpg", "2.jpg"}), HasSubstr("in one folder"));
+  EXPECT_THAT(List({"a/1.jpg", "a/b/1.jpg", "c/1.jpg"}),
+              HasSubstr("a/1.jpg lies beside"));
+  EXPECT_THAT(List({"train/a/1.jpg", "train/b/1.jpg", "test/1.jpg"}),
+              HasSubstr("set/test is not a class folder"));
+  std::string deep;
+  for (int i = 0; i < 33; ++i) deep += "d/";
+  EXPECT_THAT(List({deep + "1.jpg"}), HasSubstr("32 levels"));
+}
+
+TEST_F(ClassFoldersTest, FollowsLinksButNotLoops) {
+  Write("elsewhere/1.jpg", "text");
+  Write("set/a/1.jpg", "text");
+  fs::create_directory_symlink("../elsewhere", Path("set/b"));
+  EXPECT_EQ(Summary(ListClassFolders(Path("set"))), "a:1 b:1");
+  for (const char* target : {"..", "../.."}) {
+    fs::create_directory_symlink(target, Path("set/a/loop"));
+    EXPECT_THAT(ListClassFolders(Path("set")), FailsWith("a/loop and "));
+    fs::remove(Path("set/a/loop"));
+  }
+}
+
+using LabelTableTest = ScratchTest;
+
+TEST_F(LabelTableTest, ReadsTablesAsSpreadsheetsSaveThem) {
+  for (const char* text : {
+           "filename,label\na.jpg,007\nb.jpg,\"x, \"\"y\"\"\"",
+           "file|label\na.jpg|007\u00a0\nb.jpg|x,\u00a0\"y\"\n",
+           "\xEF\xBB\xBF"
+           "File Name;LABEL\r\na.jpg;007\r\nb.jpg;x, \"y\"\r\n;\r\n",
+           "My birds\n\nid\tclass\tfile\n1\t007\ta.jpg\n\n2\tx, \"y\"\tb.jpg\n",
+           "\"filename\", \"label\",\r a.jpg , 007,\rb.jpg, \"x, "
+           "\"\"y\"\"\",\r",
+       }) {
+    EXPECT_THAT(ReadLabelTable(Write("t.csv", text)).value(),
+                ElementsAre(FieldsAre("a.jpg", "007", testing::_),
+                            FieldsAre("b.jpg", "x, \"y\"", testing::_)))
+        << text;
+  }
+}
+
+TEST_F(LabelTableTest, NamesTheLineAndTheCause) {
+  for (const auto& [text, cause] : std::map<std::string, std::string>{
+           {"a.jpg,x\n", "t.csv: no header"},
+           {"file,label\n\na.jpg,\n", "t.csv: line 3: the label is missing"},
+           {"file,label\na.jpg,x,y\n", "t.csv: line 2: more values"},
+           {"file,label\na.jpg,\"x\nb.jpg,y\n", "t.csv: line 2: a quote"},
+           {"file,label\na.jpg,caf\xE9\n", "t.csv: not UTF-8"}}) {
+    EXPECT_THAT(ReadLabelTable(Write("t.csv", text)), FailsWith(cause));
+  }
+}
+
+class CsvListsTest : public ScratchTest {
+ protected:
+  std::string List(const std::string& test_rows) {
+    for (const char* file : {"1", "2", "3"}) {
+      Write(std::string("set/images/") + file, "text");
+    }
+    Write("set/split/train.csv", "filename,label\n1,a\n");
+    Write("set/split/val.csv", "filename,label\n2,b\n");
+    Write("set/split/test.csv", "filename,label\n" + test_rows);
+    return Summary(ReadCsvLists(Path("set")));
+  }
+};
+
+TEST_F(CsvListsTest, ChecksTheRowsAgainstTheFolder) {
+  EXPECT_EQ(List("3,c\n"), "a:1:train b:1:val c:1:test");
+  EXPECT_THAT(List("./1,c\n"), HasSubstr("already listed"));
+  EXPECT_THAT(List("../split/val.csv,c\n"), HasSubstr("is outside"));
+  EXPECT_THAT(List("4,c\n3,c\n5,c\n"),
+              AllOf(HasSubstr("line 2: 4"), HasSubstr("line 4: 5")));
+  fs::remove(Path("set/split/val.csv"));
+  EXPECT_THAT(ReadCsvLists(Path("set")), FailsWith("val.csv is missing"));
+}
+
+}  // namespace
+}  // namespace fsl
