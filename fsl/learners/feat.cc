@@ -13,12 +13,16 @@ namespace {
 using at::Tensor;
 
 struct Attention {
-  // A(X) for sets [sets, items, d].
-  Tensor operator()(const Tensor& x, const Context& context) const {
+  // A(X) for sets [T, B, d]. With `groups` [B], each group is a set of its own.
+  Tensor operator()(const Tensor& x, const Context& context,
+                    const Tensor& groups = Tensor()) const {
     const Layers layers(head, "head.", context.OrdinaryPass());
-    const Tensor affinity =
+    Tensor affinity =
         layers.Linear("w_qs", x).matmul(layers.Linear("w_ks", x).mT()) /
         std::sqrt(x.size(-1));
+    if (groups.defined()) {
+      affinity = affinity.masked_fill(groups.unsqueeze(1) != groups, -INFINITY);
+    }
     const Tensor mixed =
         layers.Dropout("attention", affinity.softmax(-1), config.attention_dropout())
             .matmul(layers.Linear("w_vs", x));
@@ -32,14 +36,12 @@ struct Attention {
 };
 
 // Classifies all features x [T, B, d] by the means of each class's adapted
-// features. The classes must be equally large.
+// features.
 Tensor ContrastiveLoss(const Attention& attention, const Tensor& x,
                        const Tensor& labels, int64_t ways,
                        const Context& context) {
-  const int64_t tasks = x.size(0), d = x.size(2);
-  const Tensor by_class = x.index_select(1, labels.argsort(/*stable=*/true, 0, false))
-                              .reshape({tasks * ways, -1, d});
-  const Tensor centres = attention(by_class, context).mean(1).view({tasks, ways, d});
+  const Tensor centres =
+      ClassMeans(attention(x, context, labels), labels, ways);
   return CrossEntropy(
       -SquaredDistances(x, centres) / attention.config.regularizer_temperature(),
       labels);

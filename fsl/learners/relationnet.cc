@@ -21,15 +21,17 @@ int64_t SideAfterBlock(int64_t side, bool padded) {
   return std::max<int64_t>((padded ? side : side - 2) / 2, 1);
 }
 
-// Pairs [P, 2C, s, s] to their relations [1, P, 1], before the sigmoid.
-Tensor Relate(Layers& layers, Tensor x) {
+// Pairs [T, P, 2C, s, s] to their relations [T, P, 1], before the sigmoid.
+Tensor Relate(Layers& layers, const Tensor& pairs) {
+  Tensor x = JoinModels(pairs);
   const bool padded = Padded(x.size(-1));
   for (const std::string i : {"1", "2"}) {
     x = layers.Conv("conv" + i, x, 1, padded);
     x = x.size(-1) > 1 ? layers.NormReluPool("bn" + i, x)
                        : layers.BatchNorm("bn" + i, x).relu();
   }
-  return layers.Linear("fc2", layers.Linear("fc1", x.flatten(1).unsqueeze(0)).relu());
+  x = SplitModels(x, pairs.size(0)).flatten(2);
+  return layers.Linear("fc2", layers.Linear("fc1", x).relu());
 }
 
 class RelationNet : public Learner {
@@ -48,9 +50,11 @@ class RelationNet : public Learner {
                  const Context& context) const override {
     const Tensor classes =  // [T, N, C, s, s]
         ClassMeans(support.encoded, support.labels, support.ways);
+    // A model for each task, so that no task's pairs normalise another's.
+    const Model head = Expand(WithPrefix(model, "head."), classes.size(0));
     return {
         .predict =
-            [head = WithPrefix(model, "head."), classes,
+            [head, classes,
              pass = context.OrdinaryPass()](const Tensor& queries) {
               const int64_t tasks = classes.size(0), ways = classes.size(1);
               const std::vector<int64_t> grid = {tasks, queries.size(1), ways, -1, -1, -1};
@@ -58,7 +62,7 @@ class RelationNet : public Learner {
                                             queries.unsqueeze(2).expand(grid)}, 3);
               Layers layers(head, "head.", pass);
               const Tensor logits =
-                  Relate(layers, JoinModels(pairs.flatten(0, 2).unsqueeze(0)))
+                  Relate(layers, pairs.flatten(1, 2))
                       .view({tasks, -1, ways});
               return Prediction{logits, logits, queries.mean({3, 4}),
                                 layers.statistics()};

@@ -1,0 +1,22 @@
+package(default_visibility = ["//visibility:public"])
+
+cc_library(
+    name = "text",
+    srcs = ["text.cc"],
+    hdrs = ["text.h"],
+    deps = [
+        "//fsl/base:files",
+        "//fsl/base:status",
+        "//third_party:protobuf",
+    ],
+)
+
+cc_library(
+    name = "fields",
+    srcs = ["fields.cc"],
+    hdrs = ["fields.h"],
+    deps = [
+        "//fsl/base:status",
+        "//fsl/proto:options",
+    ],
+)

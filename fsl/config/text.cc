@@ -1,0 +1,129 @@
+#include "fsl/config/text.h"
+
+#include <algorithm>
+#include <numeric>
+#include <regex>
+#include <set>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "fsl/base/files.h"
+#include "fsl/base/status.h"
+#include "google/protobuf/io/tokenizer.h"
+#include "google/protobuf/text_format.h"
+
+namespace fsl {
+namespace {
+
+namespace pb = google::protobuf;
+
+constexpr uint64_t kMaxFileBytes = 4 << 20;
+constexpr size_t kMaxComplaint = 300;
+
+struct FirstError : pb::io::ErrorCollector {
+  void RecordError(int at, pb::io::ColumnNumber /*column*/,
+                   absl::string_view what) override {
+    if (!text.empty()) return;
+    line = at + 1;
+    text = what.substr(0, kMaxComplaint);
+  }
+
+  int line = 0;
+  std::string text;
+};
+
+int EditDistance(const std::string& a, const std::string& b) {
+  std::vector<int> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    int diagonal = row[0]++;
+    for (size_t j = 0; j < b.size(); ++j) {
+      const int replace = diagonal + (letter == b[j] ? 0 : 1);
+      diagonal = row[j + 1];
+      row[j + 1] = std::min({replace, row[j] + 1, row[j + 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+// Adds the values of every enumerated field called `name` at or below `type`.
+void CollectValues(const pb::Descriptor& type, const std::string& name,
+                   std::set<std::string>& values) {
+  for (int i = 0; i < type.field_count(); ++i) {
+    const pb::FieldDescriptor& field = *type.field(i);
+    if (field.message_type() != nullptr) {
+      CollectValues(*field.message_type(), name, values);
+    } else if (field.enum_type() != nullptr && field.name() == name) {
+      for (int j = 0; j < field.enum_type()->value_count(); ++j) {
+        values.emplace(field.enum_type()->value(j)->name());
+      }
+    }
+  }
+}
+
+std::string Nearest(const std::set<std::string>& names, const std::string& typed) {
+  return *std::ranges::min_element(names, {}, [&](const std::string& name) {
+    return EditDistance(absl::AsciiStrToLower(name), absl::AsciiStrToLower(typed));
+  });
+}
+
+std::string Remedy(const std::string& complaint, const pb::Descriptor& root) {
+  std::smatch match;
+  std::set<std::string> names;
+  if (std::regex_search(complaint, match,
+                        std::regex(R"re(type "(.*)" has no field named "(.*)")re"))) {
+    const pb::Descriptor& type =
+        *root.file()->pool()->FindMessageTypeByName(match.str(1));
+    for (int i = 0; i < type.field_count(); ++i) names.emplace(type.field(i)->name());
+    return absl::StrCat("Did you mean \"", Nearest(names, match.str(2)),
+                        "\"? Its fields are ", absl::StrJoin(names, ", "), ".");
+  }
+  if (std::regex_search(complaint, match,
+                        std::regex(R"re(value of "(.*)" for field "(.*)")re"))) {
+    CollectValues(root, match.str(2), names);
+  }
+  if (names.empty()) {
+    return "Write Protobuf text, such as: train { steps: 100 }";
+  }
+  return absl::StrCat("The nearest value of a field of that name is ",
+                      Nearest(names, match.str(1)), "; fsl/proto lists them all.");
+}
+
+}  // namespace
+
+absl::Status ParseText(const std::string& text, const std::string& source,
+                       pb::Message& message) {
+  FirstError error;
+  pb::TextFormat::Parser parser;
+  parser.RecordErrorsTo(&error);
+  if (parser.ParseFromString(absl::StripPrefix(text, "\xEF\xBB\xBF"), &message)) {
+    return absl::OkStatus();
+  }
+  return InputError(source, ", line ", error.line, ": ",
+                    absl::StripSuffix(error.text, "."), ". ",
+                    Remedy(error.text, *message.GetDescriptor()));
+}
+
+absl::Status ParseTextFile(const std::filesystem::path& path, pb::Message& message) {
+  FSL_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, kMaxFileBytes));
+  return ParseText(text, path.string(), message);
+}
+
+std::string ToText(const pb::Message& message) {
+  std::string text;
+  (void)pb::TextFormat::PrintToString(message, &text);
+  return text;
+}
+
+std::string ToOneLine(const pb::Message& message) {
+  pb::TextFormat::Printer printer;
+  printer.SetSingleLineMode(true);
+  std::string text;
+  (void)printer.PrintToString(message, &text);
+  absl::StripTrailingAsciiWhitespace(&text);
+  return text;
+}
+
+}  // namespace fsl

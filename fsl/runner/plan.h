@@ -1,0 +1,43 @@
+// From a table to the configs of its cells.
+
+#ifndef FSL_RUNNER_PLAN_H_
+#define FSL_RUNNER_PLAN_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "fsl/proto/table.pb.h"
+
+namespace fsl {
+
+// The user's choice of cells, and changes to them.
+struct Selection {
+  std::string scale = "demo";  // or "small" or "paper"
+  // From the table's name of a data set to the one to use. The key "" stands for
+  // the table's first.
+  std::map<std::string, std::string> datasets;
+  std::string only;  // text that a cell's label must contain
+  std::vector<uint32_t> seeds = {0};
+  RunConfig overrides;  // merged last
+};
+
+// One training seed of one runnable entry.
+struct Cell {
+  std::string Label() const { return row + " / " + column; }
+
+  std::string row;
+  std::string column;
+  RunConfig config;
+};
+
+// The selected cells, row by row, each with a sound config. Refuses an unsound
+// table, and a selection that is empty or has a part without effect.
+absl::StatusOr<std::vector<Cell>> PlanCells(const Table& table, const Presets& presets,
+                                            const Selection& selection);
+
+}  // namespace fsl
+
+#endif  // FSL_RUNNER_PLAN_H_

@@ -1,0 +1,31 @@
+// What the database and the store already hold of a config's chain of runs.
+
+#ifndef FSL_RUNNER_SURVEY_H_
+#define FSL_RUNNER_SURVEY_H_
+
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "fsl/packs/pack.h"
+#include "fsl/proto/config.pb.h"
+#include "fsl/runner/execute.h"
+#include "fsl/tracking/tracker.h"
+
+namespace fsl {
+
+struct Link {
+  // Until its parent is done, a run's id is provisional: it tells which cells
+  // share the run, and will change.
+  RunRecord run;
+  bool done = false;
+};
+
+// One link for each stage. A finished run whose checkpoint is needed and gone
+// counts as not done. Without a tracker nothing is done.
+absl::StatusOr<std::vector<Link>> Survey(const RunConfig& config, const Pack& pack,
+                                         const Tracker* tracker, const Store& store);
+
+}  // namespace fsl
+
+#endif  // FSL_RUNNER_SURVEY_H_

@@ -1,0 +1,52 @@
+load("//third_party:proto.bzl", "cc_proto")
+
+package(default_visibility = ["//fsl:above_4"])
+
+cc_library(
+    name = "observer",
+    hdrs = ["observer.h"],
+    deps = [
+        "//fsl/base:status",
+        "//fsl/tracking:records",
+    ],
+)
+
+cc_proto(
+    name = "checkpoint_proto",
+    src = "checkpoint.proto",
+)
+
+cc_library(
+    name = "checkpoint",
+    srcs = ["checkpoint.cc"],
+    hdrs = ["checkpoint.h"],
+    deps = [
+        ":checkpoint_proto",
+        "//fsl/base:files",
+        "//fsl/base:hash",
+        "//fsl/base:status",
+        "//fsl/nn:model",
+    ],
+)
+
+cc_library(
+    name = "optimizer",
+    srcs = ["optimizer.cc"],
+    hdrs = ["optimizer.h"],
+    deps = [
+        "//fsl/nn:model",
+        "//fsl/proto:config",
+    ],
+)
+
+cc_library(
+    name = "trainer",
+    srcs = ["trainer.cc"],
+    hdrs = ["trainer.h"],
+    deps = [
+        ":checkpoint",
+        ":observer",
+        ":optimizer",
+        "//fsl/objectives:objective",
+    ],
+)

@@ -1,0 +1,105 @@
+#include "fsl/train/trainer.h"
+
+#include <chrono>
+#include <cmath>
+#include <future>
+
+#include "fsl/base/status.h"
+#include "fsl/train/optimizer.h"
+
+namespace fsl {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr auto kSaveInterval = std::chrono::minutes(2);
+// Batch norm can keep a network that has blown up finite for a long time.
+constexpr double kDivergedLoss = 1e6;
+
+absl::StatusOr<Checkpoint> TakeStep(const Training& training, Checkpoint state,
+                                    const Batch& batch, Observer& observer) {
+  const int64_t step = state.step++;
+  const Weights variables = AsVariables(state.model.weights);
+  const Loss loss = training.objective.Compute(
+      {variables, state.model.statistics}, batch,
+      {.training = true,
+       .key = training.key.Fork("pass").Fork(step),
+       .step = step,
+       .progress = static_cast<double>(step) / training.steps});
+  const at::Tensor total = loss.Total();
+  const Weights gradients = Gradient(total, variables);
+
+  const double value = total.item<double>(), norm = Norm(gradients);
+  if (!(value < kDivergedLoss) || !std::isfinite(norm)) {
+    return absl::AbortedError(absl::StrCat(
+        "diverged at step ", state.step, ": the loss is ", value,
+        " and its gradient's norm ", norm, ". Lower the optimizer's rate or, if "
+        "there is one, learner.inner_loop.rate."));
+  }
+  observer.Log({state.step, "loss/total", value});
+  observer.Log({state.step, "gradient_norm", norm});
+  for (const Loss::Term& term : loss.terms) {
+    observer.Log({state.step, "loss/" + term.name, term.value.item<double>()});
+  }
+
+  Optimized next = Update(training.optimizer, step, training.steps,
+                          {state.model.weights, state.optimizer}, gradients);
+  state.model = {next.weights, Merge(state.model.statistics, loss.statistics)};
+  state.optimizer = std::move(next.slots);
+  return state;
+}
+
+absl::Status ValidateIfDue(const Training& training, Checkpoint& state,
+                           Observer& observer) {
+  const auto due_by = [&](int64_t step) {
+    return step * training.validations / training.steps;
+  };
+  if (due_by(state.step) == due_by(state.step - 1)) return absl::OkStatus();
+  const absl::StatusOr<double> accuracy = training.validate(state.model, state.step);
+  FSL_RETURN_IF_ERROR(Within(absl::StrCat("validation at step ", state.step), accuracy.status()));
+  observer.Log({state.step, "val/accuracy", *accuracy});
+  if (*accuracy > state.best_accuracy) {
+    state.best = state.model;
+    state.best_step = state.step;
+    state.best_accuracy = *accuracy;
+  }
+  return absl::OkStatus();
+}
+
+// Changes `state` only by whole steps, each with its validation.
+absl::Status Advance(const Training& training, Checkpoint& state,
+                     const Batch& batch, Observer& observer) {
+  FSL_ASSIGN_OR_RETURN(Checkpoint next, TakeStep(training, state, batch, observer));
+  FSL_RETURN_IF_ERROR(ValidateIfDue(training, next, observer));
+  state = std::move(next);
+  return observer.Advance(static_cast<double>(state.step) / training.steps);
+}
+
+}  // namespace
+
+absl::StatusOr<Checkpoint> Train(const Training& training, Checkpoint state,
+                                 Observer& observer) {
+  const auto prefetch = [&](int64_t step) {
+    return std::async(std::launch::async, [&training, step] {
+      return training.objective.Sample(training.loader, training.key.Fork("data"), step);
+    });
+  };
+  std::future<Batch> coming = prefetch(state.step);
+  Clock::time_point saved = Clock::now();
+  while (state.step < training.steps) {
+    const Batch batch = coming.get();
+    coming = prefetch(state.step + 1);
+    const absl::Status status = Advance(training, state, batch, observer);
+    if (!status.ok() || Clock::now() - saved > kSaveInterval) {
+      // The curves first, so that they never lag behind the saved state.
+      FSL_RETURN_IF_ERROR(observer.Flush());
+      FSL_RETURN_IF_ERROR(SaveCheckpoint(state, training.resume_file));
+      saved = Clock::now();
+    }
+    FSL_RETURN_IF_ERROR(status);
+  }
+  if (state.best_accuracy < 0) return Checkpoint{state.model, state.step};
+  return Checkpoint{state.best, state.best_step};
+}
+
+}  // namespace fsl

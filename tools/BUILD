@@ -1,0 +1,12 @@
+cc_binary(
+    name = "fsl",
+    srcs = ["fsl.cc"],
+    visibility = ["//fsl:above_5"],
+    deps = [
+        "//tools/cli:program",
+        "//tools/commands",
+        "//tools/commands/data",
+        "//tools/commands/database",
+        "//tools/commands/train",
+    ],
+)

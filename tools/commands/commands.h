@@ -1,0 +1,21 @@
+// The subcommands of `fsl`, each defined in the file of its name.
+
+#ifndef TOOLS_COMMANDS_COMMANDS_H_
+#define TOOLS_COMMANDS_COMMANDS_H_
+
+#include "tools/cli/program.h"
+
+namespace fsl {
+
+Command DataImportCommand();
+Command DataInfoCommand();
+Command DataListCommand();
+Command TrainCommand();
+Command EvalCommand();
+Command RunsCommand();
+Command ShowCommand();
+Command QueryCommand();
+
+}  // namespace fsl
+
+#endif  // TOOLS_COMMANDS_COMMANDS_H_

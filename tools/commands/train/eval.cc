@@ -1,0 +1,35 @@
+#include <iostream>
+
+#include "fsl/base/status.h"
+#include "fsl/runner/single.h"
+#include "tools/commands/commands.h"
+#include "tools/training/flags.h"
+
+namespace fsl {
+namespace {
+
+absl::Status Eval(std::span<const std::string> arguments) {
+  FSL_ASSIGN_OR_RETURN(RunConfig overrides, OverridesFromFlags());
+  if (!FLAGS_dataset.empty()) overrides.set_dataset(FLAGS_dataset);
+  FSL_ASSIGN_OR_RETURN(const Workspace workspace, WorkspaceFromFlags());
+  return EvaluateRun(arguments[0], overrides, workspace, std::cout);
+}
+
+}  // namespace
+
+Command EvalCommand() {
+  return {
+      .name = "eval",
+      .arguments = "RUN",
+      .help = R"(Tests a run's weights, on other episodes or data if asked.
+RUN is an id from `fsl runs`, or enough of its first digits.
+
+  fsl eval 3fa9 --set='episode { shots: 5 } eval { episodes: 600 }'
+  fsl eval 3fa9 --dataset=flowers)",
+      .flags = WithTrainingFlags({}),
+      .argument_count = 1,
+      .run = Eval,
+  };
+}
+
+}  // namespace fsl

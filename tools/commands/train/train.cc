@@ -1,0 +1,35 @@
+#include <iostream>
+
+#include "fsl/base/status.h"
+#include "fsl/runner/single.h"
+#include "tools/commands/commands.h"
+#include "tools/training/flags.h"
+
+namespace fsl {
+namespace {
+
+absl::Status Train(std::span<const std::string> arguments) {
+  FSL_ASSIGN_OR_RETURN(RunConfig overrides, OverridesFromFlags());
+  if (!FLAGS_dataset.empty()) overrides.set_dataset(FLAGS_dataset);
+  FSL_ASSIGN_OR_RETURN(const Workspace workspace, WorkspaceFromFlags());
+  return TrainConfigFile(arguments[0], overrides, workspace, std::cout);
+}
+
+}  // namespace
+
+Command TrainCommand() {
+  return {
+      .name = "train",
+      .arguments = "CONFIG",
+      .help = R"(Pre-trains, trains and tests one config.
+CONFIG is a RunConfig in Protobuf text. Finished runs are reused.
+
+  fsl train experiments/examples/llc.textproto
+  fsl train mine.textproto --dataset=flowers --set='train { seed: 1 }')",
+      .flags = WithTrainingFlags({}),
+      .argument_count = 1,
+      .run = Train,
+  };
+}
+
+}  // namespace fsl
