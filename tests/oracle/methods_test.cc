@@ -1,0 +1,193 @@
+// Backbones, learners and objectives against PyTorch, in float64.
+
+#include <ATen/ops/eye.h>
+#include <ATen/ops/zeros_like.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <string>
+
+#include "fsl/backbones/backbones.h"
+#include "fsl/learners/learners.h"
+#include "fsl/learners/svm.h"
+#include "fsl/objectives/objective.h"
+#include "fsl/objectives/objectives.h"
+#include "tests/oracle/golden.h"
+#include "tests/support/tensors.h"
+
+namespace fsl {
+namespace {
+
+using at::Tensor;
+using nlohmann::json;
+
+// `weight` in golden.py.
+Tensor FormulaWeight(const std::string& name, const Tensor& initial) {
+  if (name == "head.scale" || name == "head.log_variance") {
+    return initial.to(at::kDouble);
+  }
+  const Tensor u = Noise(name, initial.sizes());
+  if (u.dim() > 2) return u.mul_(2 / std::sqrt(u.numel() / u.size(1)));
+  if (name.ends_with("bias") || name.ends_with("running_mean")) return 0.2 * u;
+  return 1 + 0.5 * u;
+}
+
+Model ByFormula(Model model) {
+  for (Weights* part : {&model.weights, &model.statistics}) {
+    for (auto& [name, tensor] : *part) tensor = FormulaWeight(name, tensor);
+  }
+  return model;
+}
+
+Episode MakeEpisode(const json& e, int64_t size) {
+  const std::string name = e.at("name");
+  const Tensor y = Integers(e.at("support_labels").get<std::vector<int64_t>>());
+  const Tensor answers =
+      Integers(e.at("query_labels").get<std::vector<int64_t>>());
+  const int64_t tasks = e.at("tasks");
+  const int64_t query_sets = e.at("query_sets");
+  return {Noise(name + ".support", {tasks, y.size(0), size, size, 3}), y,
+          Noise(name + ".query", {query_sets, answers.size(0), size, size, 3}),
+          answers, y.max().item<int64_t>() + 1};
+}
+
+Weights Gradients(const Tensor& loss, const Weights& weights) {
+  const Weights gradient = Gradient(loss, weights);
+  Weights result;
+  for (const auto& [name, weight] : weights) {
+    result["d/" + name] =
+        gradient.contains(name) ? gradient.at(name) : at::zeros_like(weight);
+  }
+  return result;
+}
+
+class Oracle : public testing::TestWithParam<GoldenCase> {
+ protected:
+  static const json& Field(const char* name) {
+    return GetParam().data.at(name);
+  }
+  static int64_t Integer(const char* name) { return Field(name); }
+
+  static std::shared_ptr<const Backbone> TheBackbone() {
+    return MakeBackbone(JsonProto<BackboneConfig>(Field("backbone")),
+                        Integer("size"));
+  }
+  static std::shared_ptr<const Learner> TheLearner(int ways) {
+    return MakeLearner(
+        {JsonProto<LearnerConfig>(Field("learner")), TheBackbone(), ways});
+  }
+
+  // Both sides must have the same names.
+  static void ExpectGolden(const Weights& actual, double tolerance = 1e-8) {
+    const json& expected = Field("expected");
+    EXPECT_EQ(actual.size(), expected.size());
+    for (const auto& [name, tensor] : actual) {
+      ASSERT_TRUE(expected.contains(name)) << name;
+      const Tensor x = tensor.detach().contiguous();
+      EXPECT_TRUE(MatchesDigest(std::span(x.data_ptr<double>(), x.numel()),
+                                expected.at(name), tolerance))
+          << name;
+    }
+  }
+};
+
+class Backbones : public Oracle {};
+class Learners : public Oracle {};
+class Objectives : public Oracle {};
+class Consistencies : public Oracle {};
+class Svms : public Oracle {};
+
+TEST_P(Backbones, MatchPyTorch) {
+  const auto backbone = TheBackbone();
+  const Model model = ByFormula(backbone->Init(RandomKey()));
+  int64_t parameters = 0;
+  for (const auto& [name, weight] : model.weights) parameters += weight.numel();
+  EXPECT_EQ(parameters, Integer("parameters"));
+
+  const int64_t size = Integer("size");
+  const Tensor images = Noise("images", {1, 3, size, size, 3});
+  const Embedding evaluation = backbone->Forward(model, images, {});
+  const Embedding training =
+      backbone->Forward(model, images, {.batch_statistics = true});
+  EXPECT_TRUE(evaluation.statistics.empty());
+  EXPECT_EQ(training.features.size(2), backbone->features());
+  EXPECT_EQ(training.maps.size(2), backbone->channels());
+  EXPECT_EQ(training.maps.size(3), backbone->side());
+  ExpectGolden(
+      Merge(training.statistics, {{"evaluation/maps", evaluation.maps},
+                                  {"evaluation/features", evaluation.features},
+                                  {"training/maps", training.maps},
+                                  {"training/features", training.features}}));
+}
+
+TEST_P(Learners, MatchPyTorch) {
+  const Episode e = MakeEpisode(Field("episode"), Integer("size"));
+  const auto learner = TheLearner(e.ways);
+  const Model model = Trainable(ByFormula(learner->Init(RandomKey())));
+  Weights actual;
+  for (const std::string mode : {"testing", "training"}) {
+    const Context context{.training = mode == "training"};
+    const Tensor support = learner->Encode(model, e.support, context).values;
+    const Classifier classifier =
+        learner->Fit(model, {support, e.support_labels, e.ways}, context);
+    const Prediction prediction =
+        classifier.predict(learner->Encode(model, e.query, context).values);
+    actual[mode + "/logits"] = prediction.logits;
+    actual[mode + "/scores"] = prediction.scores;
+    actual[mode + "/loss"] = classifier.loss(prediction, e.query_labels);
+  }
+  ExpectGolden(
+      Merge(actual, Gradients(actual.at("training/loss"), model.weights)));
+}
+
+TEST_P(Objectives, MatchPyTorch) {
+  Batch batch;
+  for (const json& e : Field("batch")) {
+    batch.push_back(MakeEpisode(e, Integer("size")));
+  }
+  const auto objective =
+      MakeObjective({JsonProto<ObjectiveConfig>(Field("objective")),
+                     TheLearner(batch.back().ways)});
+  const Model model = Trainable(ByFormula(objective->Init(RandomKey())));
+  const Loss loss = objective->Compute(
+      model, batch,
+      {.training = true, .progress = Field("progress").get<double>()});
+
+  Weights actual = Gradients(loss.Total(), model.weights);
+  actual["total"] = loss.Total();
+  for (const Loss::Term& term : loss.terms) actual[term.name] = term.value;
+  if (Field("statistics").get<bool>()) actual = Merge(actual, loss.statistics);
+  ExpectGolden(actual);
+}
+
+TEST_P(Consistencies, MatchPyTorch) {
+  const Weights x = AsVariables(
+      {{"x", Noise("outputs", Field("shape").get<std::vector<int64_t>>())}});
+  const Tensor value = Consistency(x.at("x"));
+  ExpectGolden({{"value", value}, {"gradient", Gradient(value, x).at("x")}});
+}
+
+TEST_P(Svms, MatchSciPy) {
+  const int64_t ways = Integer("ways");
+  const Tensor labels = ClassByClass(ways, Integer("shots"));
+  const Tensor x = Field("scale").get<double>() *
+                   Noise("features", {labels.size(0), Integer("d")});
+  const Tensor kernel = x.mm(x.t()) + at::eye(x.size(0), x.options());
+  const Tensor dual = SolveSvmDual(kernel, OneHot(labels, ways, x),
+                                   Field("cost").get<double>());
+  ExpectGolden({{"dual", dual}}, 1e-6);  // SciPy's accuracy
+}
+
+auto Cases(const std::string& file) {
+  return testing::ValuesIn(GoldenCases(file));
+}
+
+constexpr testing::PrintToStringParamName kNames;
+INSTANTIATE_TEST_SUITE_P(, Backbones, Cases("backbones"), kNames);
+INSTANTIATE_TEST_SUITE_P(, Learners, Cases("learners"), kNames);
+INSTANTIATE_TEST_SUITE_P(, Objectives, Cases("objectives"), kNames);
+INSTANTIATE_TEST_SUITE_P(, Consistencies, Cases("consistency"), kNames);
+INSTANTIATE_TEST_SUITE_P(, Svms, Cases("svm"), kNames);
+
+}  // namespace
+}  // namespace fsl
