@@ -9,6 +9,7 @@
 #define FSL_KERNELS_NORM_RELU_POOL_ROWS_H_
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 namespace fsl::rows {
@@ -58,7 +59,7 @@ template <typename T, typename A>
 void PickWinners(Row row, const T* x, const A* sign, T* winners) {
   const int64_t right = row.channels;
   const int64_t down = row.pixels * row.channels;
-  const auto larger = [](A a, A b) { return a > b ? a : b; };
+  const auto larger = [](A a, A b) { return a > b || std::isnan(a) ? a : b; };
   for (int64_t p = 0; p < row.pixels / 2; ++p) {
 #pragma omp simd
     for (int64_t c = 0; c < row.channels; ++c) {
