@@ -14,7 +14,7 @@ cc_library(
 
 cc_test(
     name = "methods_test",
-    size = "medium",
+    size = "small",
     srcs = ["methods_test.cc"],
     env = {"OMP_NUM_THREADS": "1"},
     deps = [

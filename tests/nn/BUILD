@@ -1,0 +1,15 @@
+cc_test(
+    name = "dropout_test",
+    size = "small",
+    srcs = ["dropout_test.cc"],
+    env = {"OMP_NUM_THREADS": "1"},
+    deps = [
+        "//fsl/backbones",
+        "//fsl/nn:backbone",
+        "//fsl/nn:dropout",
+        "//tests/support:tensors",
+        "//tests/support:text_proto",
+        "//third_party:gtest_main",
+        "//third_party:libtorch",
+    ],
+)
