@@ -1,10 +1,14 @@
 #include "fsl/learners/svm.h"
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/eye.h>
 #include <ATen/ops/linalg_inv_ex.h>
 #include <ATen/ops/ones_like.h>
 
+#include <cmath>
 #include <cstdint>
+#include <optional>
+#include <vector>
 
 namespace fsl {
 namespace {
@@ -12,8 +16,8 @@ namespace {
 using at::Tensor;
 
 constexpr double kTolerance = 1e-10;
-constexpr int kPatience = 8;
-constexpr int kMaxPivots = 10000;
+constexpr int kPatience = 3;
+constexpr int kMaxAttempts = 1000;
 
 // Gives NaN for NaN, which the caller reports as divergence.
 Tensor Inverse(const Tensor& matrices) {
@@ -33,7 +37,8 @@ Face SolveFace(const Tensor& kernel, const Tensor& one_hot, const Tensor& bound,
   const Tensor mask = free.t().to(kernel.scalar_type());  // [N, S]
   const Tensor both = mask.unsqueeze(1) * mask.unsqueeze(2);
   // The inverse of each class's free block of K, padded with zeros.
-  const Tensor inverses = Inverse(kernel * both + (1 - mask).diag_embed()) * both;
+  const Tensor inverses =
+      Inverse(kernel * both + (1 - mask).diag_embed()) * both;
   const auto solve = [&](const Tensor& right) {
     return inverses.matmul(right.t().unsqueeze(-1)).squeeze(-1).t();
   };
@@ -46,39 +51,59 @@ Face SolveFace(const Tensor& kernel, const Tensor& one_hot, const Tensor& bound,
 }
 
 // Block principal pivoting (Judice and Pires): moves all entries that break an
-// optimality condition to the other side, or only the last one while that makes
-// no progress. A row sums to 0 and its bounds to `cost`, so it keeps a free
-// entry and every face is regular.
-Tensor FindFreeEntries(const Tensor& kernel, const Tensor& one_hot,
-                       const Tensor& bound) {
-  Tensor free = at::ones_like(one_hot, at::kBool).contiguous();
+// optimality condition to the other side, and gives up once that makes no
+// progress. A row sums to 0 and its bounds to `cost`, so it keeps a free entry
+// and every face is regular.
+std::optional<Tensor> Pivot(const Tensor& kernel, const Tensor& one_hot,
+                            const Tensor& bound, Tensor free) {
   int64_t fewest = free.numel() + 1;
-  int patience = kPatience;
-  for (int pivot = 0; pivot < kMaxPivots; ++pivot) {
+  for (int stalled = 0; stalled <= kPatience; ++stalled) {
     const Face face = SolveFace(kernel, one_hot, bound, free);
     const Tensor violation =
         ((face.dual - bound) * kernel.diagonal().unsqueeze(1))
             .where(free, -face.multipliers);
-    Tensor wrong = violation.gt(kTolerance * kernel.max()).flatten().nonzero().flatten();
-    if (wrong.numel() == 0) return free;
-    if (wrong.numel() < fewest) {
-      fewest = wrong.numel();
-      patience = kPatience;
-    } else if (patience-- <= 0) {
-      wrong = wrong.slice(0, -1);
+    const Tensor wrong = violation.gt(kTolerance * kernel.max());
+    const auto count = wrong.sum().item<int64_t>();
+    if (count == 0) return free;
+    if (count < fewest) {
+      fewest = count;
+      stalled = -1;
     }
-    free = free.put(wrong, free.take(wrong).logical_not());
+    free = free.logical_xor(wrong);
   }
-  TORCH_CHECK(false, "the SVM still breaks ", fewest, " conditions after ",
-              kMaxPivots, " pivots; lower learner.metaoptnet.cost");
+  return std::nullopt;
+}
+
+// Pivoting stalls on an ill-conditioned kernel unless it starts close by. It
+// then starts from the solution for K + (e^t - 1) I, halving the way in t from
+// the last problem solved. At a large t every entry is free.
+Tensor FindFreeEntries(const Tensor& kernel, const Tensor& one_hot,
+                       double cost) {
+  const Tensor identity = at::eye(kernel.size(0), kernel.options());
+  Tensor free = at::ones_like(one_hot, at::kBool);
+  double solved = std::log1p(kernel.trace().item<double>() + 1 / cost);
+  std::vector<double> goals = {0};
+  for (int attempt = 0; !goals.empty(); ++attempt) {
+    TORCH_CHECK(attempt < kMaxAttempts,
+                "the SVM did not converge; lower learner.metaoptnet.cost");
+    const double t = goals.back();
+    if (const auto found = Pivot(kernel + std::expm1(t) * identity, one_hot,
+                                 cost * one_hot, free)) {
+      free = *found;
+      solved = t;
+      goals.pop_back();
+    } else {
+      goals.push_back((t + solved) / 2);
+    }
+  }
+  return free;
 }
 
 }  // namespace
 
 Tensor SolveSvmDual(const Tensor& kernel, const Tensor& one_hot, double cost) {
-  const Tensor bound = cost * one_hot;
-  const Tensor free = FindFreeEntries(kernel.detach(), one_hot, bound);
-  return SolveFace(kernel, one_hot, bound, free).dual;
+  const Tensor free = FindFreeEntries(kernel.detach(), one_hot, cost);
+  return SolveFace(kernel, one_hot, cost * one_hot, free).dual;
 }
 
 }  // namespace fsl

@@ -60,6 +60,20 @@ TEST(Svm, SolvesLargeNorms) {
   ExpectOptimal(100 + Noise("x", {25, 64}), 5);
 }
 
+// More supports than dimensions make the kernel ill-conditioned.
+TEST(Svm, SolvesLargeFeaturesOfLowRank) {
+  for (const std::string name : {"a", "b", "c"}) {
+    ExpectOptimal(16 * (1 + Noise(name, {25, 8})), 5);
+    ExpectOptimal(16 * (1 + Noise(name, {75, 32})), 5);
+  }
+}
+
+TEST(Svm, GivesNanForNan) {
+  const Tensor x = Noise("x", {10, 4});
+  x[3].fill_(NAN);
+  EXPECT_FALSE(IsFinite(SolveSvmDual(Kernel(x), Targets(x, 5), 0.1)));
+}
+
 TEST(Svm, Solves15Way10ShotOnNonNegativeFeatures) {
   ExpectOptimal(2 * Noise("x", {150, 32}).abs(), 15);
 }
