@@ -94,7 +94,7 @@ std::string Heading(const MeasuredTable& table,
     }
   }
   return text + Item("Accuracy in percent, mean ± 95% interval over ",
-                     absl::StrJoin(episodes, " or "), " test episodes");
+                     absl::StrJoin(episodes, " or "), " episodes");
 }
 
 std::string Labels(const Records& records, const TableSelection& selection) {

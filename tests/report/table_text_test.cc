@@ -49,7 +49,7 @@ TEST_F(TableTextTest, ShowsEachKindOfCell) {
 - Scale: small
 - Data: mini, fingerprint f1
 - Training seed: 0 (n=1, so the spread over seeds is unknown)
-- Accuracy in percent, mean ± 95% interval over 4 test episodes
+- Accuracy in percent, mean ± 95% interval over 4 episodes
 
 ### Others
 

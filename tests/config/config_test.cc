@@ -1,0 +1,81 @@
+#include "fsl/config/fields.h"
+#include "fsl/config/text.h"
+#include "fsl/proto/config.pb.h"
+#include "tests/support/text_proto.h"
+#include "tests/tracking/example.h"
+
+namespace fsl {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr auto kConfig = TextProto<RunConfig>;
+
+std::string Complaint(const std::string& text) {
+  RunConfig config;
+  return std::string(ParseText(text, "mine.textproto", config).message());
+}
+
+TEST(ParseText, NamesTheFileTheLineAndTheNearestField) {
+  const std::string message =
+      Complaint("dataset: 'a'\nobjective { llc { gama: 1 } }");
+  EXPECT_THAT(message, HasSubstr("mine.textproto, line 2"));
+  EXPECT_THAT(message, HasSubstr("Did you mean \"gamma\"?"));
+  EXPECT_THAT(Complaint("learner { kind: feat }"), HasSubstr("FEAT"));
+  EXPECT_THAT(Complaint("train.steps=5"), HasSubstr("line 1"));
+}
+
+TEST(ParseText, ReadsAFileSavedOnWindows) {
+  RunConfig config;
+  EXPECT_OK(ParseText("\xEF\xBB\xBF# Mine\r\n\r\ntrain {\r\n steps: 7\r\n}\r\n",
+                      "", config));
+  EXPECT_EQ(config.train().steps(), 7);
+}
+
+TEST(Override, ZeroCountsAndListsAreReplaced) {
+  RunConfig config = kConfig(
+      "objective { llc { gamma: 2 views: 3 } } train { optimizer { schedule { "
+      "at: [0.1, 0.2] } } }");
+  Override(kConfig("objective { llc { gamma: 0 } } train { optimizer { "
+                   "schedule { at: 0.5 } } }"),
+           config);
+  EXPECT_EQ(ToOneLine(config),
+            "objective { llc { views: 3 gamma: 0 } } train { optimizer { "
+            "schedule { at: 0.5 } } }");
+}
+
+TEST(Complete, WritesDefaultsAndDropsOtherKinds) {
+  RunConfig config =
+      kConfig("learner { kind: IMP temperature: 3 feat { regularizer: 1 } }");
+  Complete(config);
+  EXPECT_EQ(ToOneLine(config.learner()),
+            "kind: IMP imp { alpha: 1e-05 initial_variance: 15 }");
+  EXPECT_EQ(SetFields(config)["dataset"], "\"demo\"");
+}
+
+TEST(Canonical, HoldsJustWhatDiffersFromTheDefaults) {
+  RunConfig config = kConfig(
+      "train { steps: 1000 optimizer { rate: 0.1 } } episode { shots: 5 }");
+  Complete(config);
+  EXPECT_EQ(Canonical(config), "episode.shots=5\ntrain.optimizer.rate=0.1\n");
+}
+
+TEST(CheckBounds, NamesTheFieldAndTheBound) {
+  const auto complaint = [](const std::string& text) {
+    return std::string(CheckBounds(kConfig(text)).message());
+  };
+  EXPECT_EQ(complaint("episode { ways: 2 }"), "");
+  EXPECT_EQ(complaint("episode { ways: 1 }"),
+            "episode.ways is 1, and must be at least 2.");
+  EXPECT_THAT(complaint("learner { temperature: 0 }"), HasSubstr("above 0"));
+  EXPECT_THAT(complaint("learner { temperature: inf }"), HasSubstr("finite"));
+  EXPECT_THAT(complaint("learner { temperature: nan }"),
+              HasSubstr("temperature"));
+  EXPECT_THAT(complaint("train { optimizer { momentum: 1 } }"),
+              HasSubstr("below 1"));
+  EXPECT_THAT(complaint("train { optimizer { schedule { at: [0, 2] } } }"),
+              HasSubstr("at[1] is 2, and must be at most 1"));
+}
+
+}  // namespace
+}  // namespace fsl

@@ -1,0 +1,14 @@
+cc_test(
+    name = "evaluate_test",
+    size = "small",
+    srcs = ["evaluate_test.cc"],
+    deps = [
+        "//fsl/backbones",
+        "//fsl/eval:evaluate",
+        "//fsl/learners",
+        "//fsl/packs:demo",
+        "//tests/support:text_proto",
+        "//tests/tracking:example",
+        "//third_party:gtest_main",
+    ],
+)

@@ -1,0 +1,89 @@
+#include "fsl/eval/evaluate.h"
+
+#include "fsl/backbones/backbones.h"
+#include "fsl/learners/learners.h"
+#include "fsl/packs/demo.h"
+#include "tests/support/text_proto.h"
+#include "tests/tracking/example.h"
+
+namespace fsl {
+namespace {
+
+using testing::DoubleNear;
+using testing::Each;
+using testing::Lt;
+
+class EvaluateTest : public testing::Test {
+ protected:
+  void Use(const std::string& config) {
+    learner = MakeLearner(
+        {TextProto<LearnerConfig>(config),
+         MakeBackbone(TextProto<BackboneConfig>("conv4 { width: 8 }"), 32), 5});
+    // In float64, rounding cannot change a prediction.
+    model = Map(learner->Init(RandomKey(1)),
+                [](const at::Tensor& t) { return t.to(at::kDouble); });
+  }
+
+  absl::StatusOr<std::vector<EpisodeMetric>> Measure(
+      const Evaluation& evaluation) const {
+    static const Pack kPack = MakeDemoPack();
+    return Evaluate(*learner, model, Loader(kPack, Split::kTest, {}, at::kCPU),
+                    evaluation, [](double) { return absl::OkStatus(); });
+  }
+
+  std::shared_ptr<const Learner> learner;
+  Model model;
+};
+
+TEST_F(EvaluateTest, AFullOrPartialCacheChangesNothing) {
+  for (const char* config :
+       {"kind: PROTONET", "kind: FEAT", "kind: RELATIONNET"}) {
+    Use(config);
+    const auto plain = Measure({.episodes = 4, .cache_bytes = 0}).value();
+    ASSERT_EQ(plain.size(), 1);
+    ASSERT_EQ(plain[0].values.size(), 4);
+    EXPECT_EQ(Measure({.episodes = 4}).value()[0].values, plain[0].values);
+    EXPECT_EQ(Measure({.episodes = 4, .cache_bytes = 1}).value()[0].values,
+              plain[0].values);
+  }
+}
+
+TEST_F(EvaluateTest, AnEpisodeDependsOnItsKeyAndIndexAlone) {
+  Use("kind: MAML inner_loop { steps: 2 }");
+  std::vector<double> longer = Measure({.episodes = 5}).value()[0].values;
+  EXPECT_NE(Measure({.episodes = 5, .key = RandomKey(1)}).value()[0].values,
+            longer);
+  longer.resize(3);
+  EXPECT_EQ(Measure({.episodes = 3}).value()[0].values, longer);
+}
+
+TEST_F(EvaluateTest, OnlyEqualViewsAreWhollyConsistent) {
+  Use("kind: MAML inner_loop { steps: 2 rate: 0.5 }");
+  const auto equal = Measure({.episodes = 2, .views = 3}).value();
+  EXPECT_THAT(equal[0].values,
+              testing::Pointwise(DoubleNear(1e-9),
+                                 Measure({.episodes = 2}).value()[0].values));
+  EXPECT_EQ(equal[1].name, "consistency");
+  EXPECT_THAT(equal[1].values, Each(DoubleNear(100, 1e-9)));
+  const auto augment = TextProto<AugmentConfig>("min_crop_area: 0.3");
+  EXPECT_THAT(Measure({.episodes = 2, .views = 3, .augment = augment})
+                  .value()[1]
+                  .values,
+              Each(Lt(99.9)));
+}
+
+TEST_F(EvaluateTest, ABrokenModelGivesNoFigure) {
+  Use("kind: MAML inner_loop { steps: 3 rate: 1e6 }");
+  EXPECT_THAT(Measure({.episodes = 2}).status(),
+              IsError(absl::StatusCode::kAborted, "diverged"));
+  Use("kind: PROTONET");
+  model.weights["encoder.3.1.bias"] -= 1000;
+  EXPECT_THAT(Measure({.episodes = 2}).status(),
+              IsError(absl::StatusCode::kAborted, "collapsed"));
+  model.weights["encoder.0.0.weight"] *= std::nan("");
+  EXPECT_THAT(Measure({.episodes = 2}).status(),
+              IsError(absl::StatusCode::kAborted, "diverged"));
+}
+
+}  // namespace
+}  // namespace fsl

@@ -1,0 +1,134 @@
+#include "tests/runner/fixture.h"
+
+namespace fsl {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+TEST_F(RunnerTest, RunsEveryCellAndThenReusesThem) {
+  const Selection all{.overrides = Tiny()};
+  EXPECT_OK(RunTable(all));
+  const std::string table = out.str();
+  EXPECT_THAT(table, HasSubstr("not the papers' experiment"));
+  EXPECT_EQ(
+      Sql("SELECT count(*), sum(episodes), count(published) FROM results"),
+      "32|96|32");
+  EXPECT_EQ(Sql("SELECT count(*) FROM runs WHERE stage = 'pretrain'"), "1");
+  EXPECT_EQ(Sql("SELECT DISTINCT metric FROM step_metrics WHERE metric GLOB "
+                "'loss/[mt]*' ORDER BY 1"),
+            "loss/mda\nloss/mkd\nloss/total");
+
+  const std::string attempts = Sql("SELECT count(*) FROM attempts");
+  std::filesystem::remove_all(workspace.store().folder);
+  EXPECT_OK(RunTable(all));
+  EXPECT_EQ(out.str(), table);
+  EXPECT_EQ(Sql("SELECT count(*) FROM attempts"), attempts);
+}
+
+TEST_F(RunnerTest, KeepsTheBestValidationStep) {
+  EXPECT_OK(RunTable(
+      {.only = "ProtoNet / 1",
+       .overrides =
+           Tiny("train { steps: 12 validation { times: 6 episodes: 8 } "
+                "optimizer { rate: 0.03 } }")}));
+  const std::string points =
+      "FROM step_metrics JOIN runs ON id = run_id WHERE stage = 'train' AND "
+      "metric = 'val/accuracy'";
+  EXPECT_EQ(Sql("SELECT step " + points + " ORDER BY step"),
+            "2\n4\n6\n8\n10\n12");
+  EXPECT_EQ(Sql("SELECT step = selected_step " + points +
+                " ORDER BY value DESC, step LIMIT 1"),
+            "1");
+}
+
+TEST_F(RunnerTest, ADivergedCellReadsFailedAndCostsNoOther) {
+  EXPECT_THAT(
+      RunTable({.only = "(Conv4) / 1",
+                .overrides = Tiny("learner { inner_loop { rate: 1e6 } }")}),
+      IsError(absl::StatusCode::kAborted, "1 of 5 cells failed"));
+  EXPECT_THAT(out.str(), HasSubstr("diverged at step 1"));
+  EXPECT_EQ(Sql("SELECT row_label FROM cells WHERE status = 'failed'"),
+            "MAML (Conv4)");
+  EXPECT_EQ(Sql("SELECT count(*), sum(row_label GLOB 'MAML*') FROM results"),
+            "4|0");
+}
+
+TEST_F(RunnerTest, AnInterruptedRunEndsWithTheSameBits) {
+  const Selection cell{.only = "LLC / 1",
+                       .overrides = Tiny("train { steps: 4 }")};
+  const std::string record =
+      "SELECT id, weights_hash, metric, step, value FROM runs LEFT JOIN "
+      "step_metrics "
+      "ON id = run_id ORDER BY 1, 3, 4";
+  EXPECT_OK(RunTable(cell));
+  const std::string unbroken = Sql(record);
+
+  workspace.database = folder / "other/fsl.db";
+  std::atomic<bool> stop = true;
+  workspace.stop = &stop;
+  for (int step = 0; step < 2; ++step)
+    EXPECT_TRUE(absl::IsCancelled(RunTable(cell)));
+  EXPECT_EQ(Sql("SELECT status FROM runs"), "interrupted");
+  stop = false;
+  EXPECT_OK(RunTable(cell));
+  EXPECT_EQ(Sql("SELECT max(resumed_step) FROM attempts"), "2");
+  EXPECT_EQ(Sql(record), unbroken);
+}
+
+TEST_F(RunnerTest, RetrainsAParentWhoseCheckpointIsGone) {
+  EXPECT_OK(RunTable({.only = "ProtoNet / 1", .overrides = Tiny()}));
+  std::filesystem::remove_all(workspace.store().folder);
+  EXPECT_OK(RunTable(
+      {.only = "ProtoNet / 1", .overrides = Tiny("eval { seed: 1 }")}));
+  EXPECT_EQ(Sql("SELECT stage, count(*) FROM runs GROUP BY 1"),
+            "eval|2\npretrain|1\ntrain|1");
+}
+
+TEST_F(RunnerTest, BadInputStopsBeforeAnythingIsWritten) {
+  EXPECT_THAT(RunTable({.scale = "small"}),
+              IsError(absl::StatusCode::kNotFound,
+                      "data import PATH --name=mini_imagenet"));
+  EXPECT_THAT(RunTable({.overrides = Tiny("episode { ways: 17 }")}),
+              IsError(absl::StatusCode::kInvalidArgument, "16 val classes"));
+  EXPECT_TRUE(std::filesystem::is_empty(folder));
+}
+
+TEST_F(RunnerTest, ThePlanShowsWhatIsSharedDoneAndMissing) {
+  const Selection both{.only = "LLC", .overrides = Tiny()};
+  EXPECT_OK(PrintPlan(Table1(), both, workspace, out));
+  EXPECT_THAT(out.str(), HasSubstr("2 cells, 5 distinct runs, 5 to do"));
+  EXPECT_TRUE(std::filesystem::is_empty(folder));
+
+  EXPECT_OK(RunTable({.only = "LLC / 1", .overrides = Tiny()}));
+  EXPECT_OK(PrintPlan(Table1(), both, workspace, out));
+  EXPECT_THAT(out.str(), HasSubstr("2 cells, 5 distinct runs, 2 to do"));
+  EXPECT_THAT(out.str(), Not(HasSubstr("missing")));
+  EXPECT_OK(PrintPlan(Table1(), {.scale = "paper"}, workspace, out));
+  EXPECT_THAT(out.str(), HasSubstr("missing: mini_imagenet"));
+}
+
+// The papers' backbones at their real widths, on small images.
+TEST_F(RunnerTest, PaperScaleTakesAStep) {
+  const auto brief = TextProto<RunConfig>(R"pb(
+    dataset: "demo"
+    input { size: 16 resize_to: 16 }
+    episode { ways: 2 queries: 1 }
+    pretrain { epochs: 0 }
+    train {
+      steps: 1
+      validation { times: 0 }
+    }
+    eval { episodes: 1 }
+  )pb");
+  RunConfig adapting = brief;
+  adapting.mutable_learner()->mutable_inner_loop()->set_steps(1);
+  EXPECT_OK(
+      RunTable({.scale = "paper", .only = "LLC / 1", .overrides = adapting}));
+  EXPECT_OK(RunTable(
+      {.scale = "paper", .only = "FEAT+MLMT (WRN) / 1", .overrides = brief}));
+  EXPECT_EQ(Sql("SELECT count(*) FROM results WHERE scale = 'paper'"), "2");
+}
+
+}  // namespace
+}  // namespace fsl

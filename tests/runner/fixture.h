@@ -1,0 +1,67 @@
+#ifndef TESTS_RUNNER_FIXTURE_H_
+#define TESTS_RUNNER_FIXTURE_H_
+
+#include <sstream>
+#include <string>
+
+#include "fsl/config/fields.h"
+#include "fsl/config/text.h"
+#include "fsl/runner/experiment.h"
+#include "tests/support/text_proto.h"
+#include "tests/tracking/example.h"
+
+namespace fsl {
+
+inline Experiment Table1() {
+  Experiment experiment{"table1_mini"};
+  EXPECT_OK(
+      ParseTextFile("experiments/table1_mini.textproto", experiment.table));
+  for (const auto& file :
+       std::filesystem::directory_iterator("experiments/presets")) {
+    Presets presets;
+    EXPECT_OK(ParseTextFile(file, presets));
+    experiment.presets.MergeFrom(presets);
+  }
+  return experiment;
+}
+
+// Settings under which any cell takes a moment, and then `more`.
+inline RunConfig Tiny(const std::string& more = "") {
+  auto config = TextProto<RunConfig>(R"pb(
+    input { size: 16 }
+    episode { queries: 2 }
+    backbone { conv4 { width: 8 } }
+    pretrain {
+      epochs: 0.05
+      validation { times: 1 episodes: 1 }
+    }
+    train {
+      steps: 2
+      queries: 2
+      validation { times: 1 episodes: 2 }
+    }
+    eval { episodes: 3 }
+  )pb");
+  Override(TextProto<RunConfig>(more), config);
+  return config;
+}
+
+// A fresh database and store.
+class RunnerTest : public testing::Test {
+ protected:
+  absl::Status RunTable(const Selection& selection) {
+    out.str("");
+    return RunExperiment(Table1(), selection, workspace, out);
+  }
+  std::string Sql(const std::string& sql) const {
+    return Ask(Tracker::OpenReadOnly(workspace.database).value(), sql);
+  }
+
+  std::filesystem::path folder = FreshFolder();
+  Workspace workspace{folder / "fsl.db", folder / "data", {.device = "cpu"}};
+  std::ostringstream out;
+};
+
+}  // namespace fsl
+
+#endif  // TESTS_RUNNER_FIXTURE_H_

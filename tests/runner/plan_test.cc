@@ -1,0 +1,165 @@
+#include "fsl/packs/demo.h"
+#include "fsl/runner/checks.h"
+#include "fsl/runner/stages.h"
+#include "tests/runner/fixture.h"
+
+namespace fsl {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+constexpr auto kConfig = TextProto<RunConfig>;
+
+absl::StatusOr<std::vector<Cell>> Plan(const Selection& selection) {
+  const Experiment experiment = Table1();
+  return PlanCells(experiment.table, experiment.presets, selection);
+}
+
+std::string Refusal(const Selection& selection) {
+  return std::string(Plan(selection).status().message());
+}
+
+// Only the description of a pack: 20 classes in each split.
+Pack Described(int64_t images_each = 600) {
+  PackInfo info{.fingerprint = "f1", .size = 84, .largest_source = 84};
+  for (int c = 0; c < 60; ++c) {
+    info.classes.push_back({"c" + std::to_string(c), static_cast<Split>(c / 20),
+                            c * images_each, images_each});
+  }
+  return {info, nullptr};
+}
+
+TEST(PlanCells, Table1IsSoundAtEveryScale) {
+  for (const char* scale : {"demo", "small", "paper"}) {
+    EXPECT_EQ(Plan({.scale = scale}).value().size(), 32);
+  }
+}
+
+TEST(PlanCells, TheCpuScalesShareOnePretraining) {
+  for (const char* scale : {"demo", "small"}) {
+    const std::vector<Cell> cells =
+        Plan({.scale = scale, .seeds = {0, 1}}).value();
+    std::set<std::string> ids;
+    for (const Cell& cell : cells) {
+      ids.insert(
+          DescribeRun(cell.config, Stage::kPretrain, Described(), nullptr).id);
+    }
+    EXPECT_EQ(ids.size(), 1);
+  }
+}
+
+TEST(PlanCells, PaperScaleIsThePapersProtocol) {
+  const RunConfig llc =
+      Plan({.scale = "paper", .only = "LLC / 5"}).value().at(0).config;
+  EXPECT_EQ(llc.dataset(), "mini_imagenet");
+  EXPECT_EQ(llc.backbone().kind(), BackboneConfig::RESNET12);
+  EXPECT_EQ(llc.learner().inner_loop().steps(), 20);
+  EXPECT_EQ(llc.objective().llc().augment().min_crop_area(), 0.5);
+  EXPECT_EQ(llc.eval().episodes(), 2000);
+  for (const char* row : {"FEAT (WRN) / 5", "FEAT+MLMT (WRN) / 5"}) {
+    const RunConfig feat =
+        Plan({.scale = "paper", .only = row}).value().at(0).config;
+    EXPECT_EQ(feat.backbone().kind(), BackboneConfig::WRN);
+    EXPECT_EQ(feat.input().size(), 80);
+    EXPECT_EQ(ToOneLine(TrainingDemand(feat)),
+              "ways: 15 shots: 10 queries: 30");
+  }
+}
+
+TEST(PlanCells, ReplacesDataSets) {
+  EXPECT_EQ(Plan({.datasets = {{"", "mine"}}}).value()[0].config.dataset(),
+            "mine");
+  EXPECT_EQ(Plan({.datasets = {{"mini_imagenet", "mine"}}})
+                .value()[0]
+                .config.dataset(),
+            "mine");
+  EXPECT_THAT(Refusal({.datasets = {{"cub", "mine"}}}),
+              HasSubstr("It uses mini_imagenet"));
+}
+
+TEST(PlanCells, RefusesWhatCannotWorkOrHasNoEffect) {
+  EXPECT_THAT(Refusal({.scale = "huge"}), HasSubstr("demo, small or paper"));
+  EXPECT_THAT(Refusal({.only = "SNAIL"}), HasSubstr("LLC / 1-shot"));
+  EXPECT_THAT(Refusal({.overrides = kConfig("objective { kind: MLMT }")}),
+              AllOf(HasSubstr("MAML / 1-shot"), HasSubstr("UNICORN_MAML")));
+  const RunConfig gamma = kConfig("objective { llc { gamma: 0 } }");
+  EXPECT_EQ(Refusal({.overrides = gamma}), "");
+  EXPECT_THAT(Refusal({.only = "FEAT", .overrides = gamma}),
+              HasSubstr("objective.llc.gamma has no effect"));
+}
+
+TEST(PlanCells, RefusesAnUnsoundTable) {
+  const auto refusal = [](const std::string& rows) {
+    const auto presets =
+        TextProto<Presets>("preset { name: 'loop' layer { use: 'loop' } }");
+    return std::string(
+        PlanCells(TextProto<Table>("column { label: 'c' } " + rows), presets,
+                  {})
+            .status()
+            .message());
+  };
+  EXPECT_THAT(refusal("row { label: 'a' } row { label: 'a' }"),
+              HasSubstr("two rows"));
+  EXPECT_THAT(refusal("row { entry { column: 'd' } }"), HasSubstr("no column"));
+  EXPECT_THAT(refusal("row { layer { use: 'x' } }"), HasSubstr("no preset"));
+  EXPECT_THAT(refusal("row { layer { use: 'loop' } }"),
+              HasSubstr("uses itself"));
+}
+
+TEST(RunId, DependsOnItsOwnStageTheDataAndTheParent) {
+  const RunRecord parent{.id = "p", .weights_hash = "w"};
+  const auto id = [&](const std::string& config, Stage stage) {
+    return DescribeRun(kConfig(config), stage, Described(), &parent).id;
+  };
+  const std::string plain = id("", Stage::kTrain);
+  for (const char* same :
+       {"dataset: 'other'", "eval { episodes: 5 }", "input { size: 84 }",
+        "train { steps: 1000 }", "objective { llc { gamma: 3 } }"}) {
+    EXPECT_EQ(id(same, Stage::kTrain), plain) << same;
+  }
+  for (const char* other : {"train { seed: 1 }", "episode { shots: 5 }",
+                            "objective { kind: LLC }"}) {
+    EXPECT_NE(id(other, Stage::kTrain), plain) << other;
+    EXPECT_EQ(id(other, Stage::kPretrain), id("", Stage::kPretrain)) << other;
+  }
+  const RunRecord retrained{.id = "p", .weights_hash = "v"};
+  EXPECT_NE(DescribeRun({}, Stage::kTrain, Described(), &retrained).id, plain);
+  EXPECT_NE(DescribeRun({}, Stage::kTrain, MakeDemoPack(), &parent).id, plain);
+  // Stored runs are found by this, so only a new numerics version may change
+  // it.
+  EXPECT_EQ(plain, "247e94eba4aebed2");
+}
+
+TEST(Departures, NameWhatThePackCannotServe) {
+  const RunConfig llc =
+      Plan({.scale = "paper", .only = "LLC / 5"}).value().at(0).config;
+  EXPECT_THAT(DescribeRun(llc, Stage::kTrain, Described(), nullptr).departures,
+              testing::ElementsAre(HasSubstr("at most 84 pixels"),
+                                   HasSubstr("Random crops")));
+  EXPECT_EQ(
+      DescribeRun(llc, Stage::kEval, Described(), nullptr).departures.size(),
+      1);
+}
+
+TEST(CheckData, NamesTheClassAndTheCounts) {
+  const auto refusal = [](const std::string& config, Stage stage,
+                          int64_t images) {
+    return std::string(
+        CheckData(kConfig(config), stage, Described(images)).message());
+  };
+  EXPECT_EQ(refusal("episode { shots: 5 }", Stage::kEval, 20), "");
+  EXPECT_THAT(refusal("episode { shots: 5 }", Stage::kEval, 5),
+              AllOf(HasSubstr("\"c40\""), HasSubstr("has 5 images"),
+                    HasSubstr("needs 20")));
+  EXPECT_THAT(refusal("objective { kind: MLMT }", Stage::kTrain, 31),
+              HasSubstr("needs 32"));
+  EXPECT_THAT(refusal("objective { kind: MLMT } episode { ways: 7 }",
+                      Stage::kTrain, 600),
+              AllOf(HasSubstr("20 train classes"), HasSubstr("needs 21")));
+  EXPECT_THAT(refusal("input { size: 15 }", Stage::kEval, 600),
+              HasSubstr("at least 16 pixels"));
+}
+
+}  // namespace
+}  // namespace fsl
