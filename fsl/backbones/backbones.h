@@ -1,5 +1,5 @@
-// The backbones, for images of side `size`. Weights are named as in the public
-// FEAT checkpoints.
+// The backbones, for images of side `size`. Layers are named as in FEAT's
+// code.
 
 #ifndef FSL_BACKBONES_BACKBONES_H_
 #define FSL_BACKBONES_BACKBONES_H_
@@ -12,12 +12,15 @@ namespace fsl {
 
 class Backbone;
 
-std::shared_ptr<const Backbone> MakeConv4(const BackboneConfig& config, int size);
-std::shared_ptr<const Backbone> MakeResNet12(const BackboneConfig& config, int size);
+std::shared_ptr<const Backbone> MakeConv4(const BackboneConfig& config,
+                                          int size);
+std::shared_ptr<const Backbone> MakeResNet12(const BackboneConfig& config,
+                                             int size);
 // Either variant.
 std::shared_ptr<const Backbone> MakeWrn(const BackboneConfig& config, int size);
 
-inline std::shared_ptr<const Backbone> MakeBackbone(const BackboneConfig& config, int size) {
+inline std::shared_ptr<const Backbone> MakeBackbone(
+    const BackboneConfig& config, int size) {
   switch (config.kind()) {
     case BackboneConfig::CONV4:
       return MakeConv4(config, size);

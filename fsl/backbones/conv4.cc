@@ -39,7 +39,8 @@ class Conv4 : public Backbone {
 
 }  // namespace
 
-std::shared_ptr<const Backbone> MakeConv4(const BackboneConfig& config, int size) {
+std::shared_ptr<const Backbone> MakeConv4(const BackboneConfig& config,
+                                          int size) {
   return std::make_shared<Conv4>(config, size);
 }
 

@@ -51,7 +51,8 @@ class ResNet12 : public Backbone {
     const double ramp = std::min(layers.pass().calls / kDropBlockRamp, 1.0);
     for (int i = 0; i < std::ssize(kWidthFactors); ++i) {
       const std::string b = BlockName(i);
-      const auto unit = [&](const char* conv, const char* norm, const Tensor& t) {
+      const auto unit = [&](const char* conv, const char* norm,
+                            const Tensor& t) {
         return layers.BatchNorm(b + norm, layers.Conv(b + conv, t));
       };
       Tensor main = Leaky(unit("conv1", "bn1", x));
@@ -70,7 +71,8 @@ class ResNet12 : public Backbone {
 
 }  // namespace
 
-std::shared_ptr<const Backbone> MakeResNet12(const BackboneConfig& config, int size) {
+std::shared_ptr<const Backbone> MakeResNet12(const BackboneConfig& config,
+                                             int size) {
   return std::make_shared<ResNet12>(config, size);
 }
 

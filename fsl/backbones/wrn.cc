@@ -62,8 +62,10 @@ class PostActivationWrn : public Backbone {
     for (const Block& b : blocks_) {
       Tensor main = layers.Conv(b.name + "conv1", x, b.stride);
       main = layers.BatchNorm(b.name + "bn1", main).relu();
-      main = layers.DropoutMaps(b.name + "drop", main, config().wrn().dropout());
-      main = layers.BatchNorm(b.name + "bn2", layers.Conv(b.name + "conv2", main));
+      main =
+          layers.DropoutMaps(b.name + "drop", main, config().wrn().dropout());
+      main =
+          layers.BatchNorm(b.name + "bn2", layers.Conv(b.name + "conv2", main));
       if (b.projects()) {
         x = layers.BatchNorm(b.name + "downsample.1",
                              layers.Conv(b.name + "downsample.0", x, b.stride));
@@ -100,7 +102,8 @@ class PreActivationWrn : public Backbone {
     for (const Block& b : blocks_) {
       Tensor main = layers.BatchNorm(b.name + "bn1", x).relu();
       main = layers.Conv(b.name + "conv1", main);
-      main = layers.DropoutMaps(b.name + "drop", main, config().wrn().dropout());
+      main =
+          layers.DropoutMaps(b.name + "drop", main, config().wrn().dropout());
       main = layers.BatchNorm(b.name + "bn2", main).relu();
       main = layers.Conv(b.name + "conv2", main, b.stride);
       if (b.projects()) x = layers.Conv(b.name + "shortcut.0", x, b.stride);
@@ -115,7 +118,8 @@ class PreActivationWrn : public Backbone {
 
 }  // namespace
 
-std::shared_ptr<const Backbone> MakeWrn(const BackboneConfig& config, int size) {
+std::shared_ptr<const Backbone> MakeWrn(const BackboneConfig& config,
+                                        int size) {
   if (config.kind() == BackboneConfig::WRN_PREACTIVATION) {
     return std::make_shared<PreActivationWrn>(config, size);
   }

@@ -20,6 +20,7 @@ class RandomKey {
   constexpr RandomKey Fork(uint64_t label) const {
     return RandomKey(state_ ^ Mix(~label * kGolden));
   }
+  // `label` must not be empty.
   constexpr RandomKey Fork(std::string_view label) const {
     RandomKey key = Fork(~label.size());
     for (const char c : label) key = key.Fork(static_cast<unsigned char>(c));

@@ -40,13 +40,17 @@ struct Leaf {
   }
   std::string Text() const {
     // The shortest exact form, which no library version changes.
-    if (field->cpp_type() == Field::CPPTYPE_DOUBLE) return std::format("{}", Number());
+    if (field->cpp_type() == Field::CPPTYPE_DOUBLE)
+      return std::format("{}", Number());
     std::string text;
-    google::protobuf::TextFormat::PrintFieldValueToString(*owner, field, index, &text);
+    google::protobuf::TextFormat::PrintFieldValueToString(*owner, field, index,
+                                                          &text);
     return text;
   }
   Leaf Default() const {
-    return {path, owner->GetReflection()->GetMessageFactory()->GetPrototype(owner->GetDescriptor()),
+    return {path,
+            owner->GetReflection()->GetMessageFactory()->GetPrototype(
+                owner->GetDescriptor()),
             field};
   }
 
@@ -56,7 +60,8 @@ struct Leaf {
   int index = -1;
 };
 
-std::vector<Leaf> Leaves(const Message& message, const std::string& prefix = "") {
+std::vector<Leaf> Leaves(const Message& message,
+                         const std::string& prefix = "") {
   const auto& reflection = *message.GetReflection();
   std::vector<Leaf> leaves;
   for (const Field* field : FieldsSetIn(message)) {
@@ -137,7 +142,8 @@ absl::Status CheckBounds(const Message& config) {
   for (const Leaf& leaf : Leaves(config)) {
     if (!leaf.IsNumber()) continue;
     if (const std::string bound = BrokenBound(leaf); !bound.empty()) {
-      return InputError(leaf.path, " is ", leaf.Text(), ", and must be ", bound, ".");
+      return InputError(leaf.path, " is ", leaf.Text(), ", and must be ", bound,
+                        ".");
     }
   }
   return absl::OkStatus();

@@ -12,7 +12,8 @@
 namespace fsl {
 
 // Sets in `to` each field that `from` sets. A list replaces the old list.
-void Override(const google::protobuf::Message& from, google::protobuf::Message& to);
+void Override(const google::protobuf::Message& from,
+              google::protobuf::Message& to);
 
 // Drops the fields that the chosen kinds give no meaning, and writes out the
 // defaults of all others.
@@ -22,7 +23,8 @@ void Complete(google::protobuf::Message& config);
 absl::Status CheckBounds(const google::protobuf::Message& config);
 
 // The fields that are set, from paths such as "train.steps" to values.
-std::map<std::string, std::string> SetFields(const google::protobuf::Message& config);
+std::map<std::string, std::string> SetFields(
+    const google::protobuf::Message& config);
 
 // A form to hash. It leaves out what is at its default, so adding a field to
 // the schema does not change it.

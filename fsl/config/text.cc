@@ -63,32 +63,38 @@ void CollectValues(const pb::Descriptor& type, const std::string& name,
   }
 }
 
-std::string Nearest(const std::set<std::string>& names, const std::string& typed) {
+std::string Nearest(const std::set<std::string>& names,
+                    const std::string& typed) {
   return *std::ranges::min_element(names, {}, [&](const std::string& name) {
-    return EditDistance(absl::AsciiStrToLower(name), absl::AsciiStrToLower(typed));
+    return EditDistance(absl::AsciiStrToLower(name),
+                        absl::AsciiStrToLower(typed));
   });
 }
 
 std::string Remedy(const std::string& complaint, const pb::Descriptor& root) {
   std::smatch match;
   std::set<std::string> names;
-  if (std::regex_search(complaint, match,
-                        std::regex(R"re(type "(.*)" has no field named "(.*)")re"))) {
+  if (std::regex_search(
+          complaint, match,
+          std::regex(R"re(type "(.*)" has no field named "(.*)")re"))) {
     const pb::Descriptor& type =
         *root.file()->pool()->FindMessageTypeByName(match.str(1));
-    for (int i = 0; i < type.field_count(); ++i) names.emplace(type.field(i)->name());
+    for (int i = 0; i < type.field_count(); ++i)
+      names.emplace(type.field(i)->name());
     return absl::StrCat("Did you mean \"", Nearest(names, match.str(2)),
                         "\"? Its fields are ", absl::StrJoin(names, ", "), ".");
   }
-  if (std::regex_search(complaint, match,
-                        std::regex(R"re(value of "(.*)" for field "(.*)")re"))) {
+  if (std::regex_search(
+          complaint, match,
+          std::regex(R"re(value of "(.*)" for field "(.*)")re"))) {
     CollectValues(root, match.str(2), names);
   }
   if (names.empty()) {
     return "Write Protobuf text, such as: train { steps: 100 }";
   }
   return absl::StrCat("The nearest value of a field of that name is ",
-                      Nearest(names, match.str(1)), "; fsl/proto lists them all.");
+                      Nearest(names, match.str(1)),
+                      "; fsl/proto lists them all.");
 }
 
 }  // namespace
@@ -98,7 +104,8 @@ absl::Status ParseText(const std::string& text, const std::string& source,
   FirstError error;
   pb::TextFormat::Parser parser;
   parser.RecordErrorsTo(&error);
-  if (parser.ParseFromString(absl::StripPrefix(text, "\xEF\xBB\xBF"), &message)) {
+  if (parser.ParseFromString(absl::StripPrefix(text, "\xEF\xBB\xBF"),
+                             &message)) {
     return absl::OkStatus();
   }
   return InputError(source, ", line ", error.line, ": ",
@@ -106,7 +113,8 @@ absl::Status ParseText(const std::string& text, const std::string& source,
                     Remedy(error.text, *message.GetDescriptor()));
 }
 
-absl::Status ParseTextFile(const std::filesystem::path& path, pb::Message& message) {
+absl::Status ParseTextFile(const std::filesystem::path& path,
+                           pb::Message& message) {
   FSL_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, kMaxFileBytes));
   return ParseText(text, path.string(), message);
 }

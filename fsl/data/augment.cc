@@ -23,7 +23,8 @@ Box DrawCrop(double min_area, int side, RandomStream random) {
   return {0, 0, side, side};
 }
 
-std::vector<Jitter> DrawJitter(const AugmentConfig& config, RandomStream random) {
+std::vector<Jitter> DrawJitter(const AugmentConfig& config,
+                               RandomStream random) {
   if (!random.Bernoulli(config.jitter_probability())) return {};
   const std::array strengths = {config.brightness(), config.contrast(),
                                 config.saturation(), config.hue()};
@@ -53,8 +54,10 @@ View DrawView(const AugmentConfig& config, int stored, RandomKey key) {
   view.shift_right = shift.Below(2 * config.shift() + 1) - config.shift();
   view.jitter = DrawJitter(config, stream("jitter"));
   view.grey = stream("grey").Bernoulli(config.grey_probability());
-  if (RandomStream blur = stream("blur"); blur.Bernoulli(config.blur_probability())) {
-    view.blur_sigma = blur.Uniform(config.min_blur_sigma(), config.max_blur_sigma());
+  if (RandomStream blur = stream("blur");
+      blur.Bernoulli(config.blur_probability())) {
+    view.blur_sigma =
+        blur.Uniform(config.min_blur_sigma(), config.max_blur_sigma());
   }
   view.flip = stream("flip").Bernoulli(config.flip_probability());
   return view;
@@ -86,6 +89,7 @@ Image<T> ApplyView(const View& view, const InputConfig& input, Image<T> image) {
 }
 
 template Image<float> ApplyView(const View&, const InputConfig&, Image<float>);
-template Image<double> ApplyView(const View&, const InputConfig&, Image<double>);
+template Image<double> ApplyView(const View&, const InputConfig&,
+                                 Image<double>);
 
 }  // namespace fsl

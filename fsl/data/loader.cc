@@ -53,17 +53,20 @@ at::Tensor Loader::Images(std::span<const int64_t> images,
     gain[c] = 1 / deviation[c];
     offset[c] = -mean[c] / deviation[c];
   }
-  const at::Tensor batch =
-      at::empty({std::ssize(images), input_.size(), input_.size(), 3}, at::kFloat);
+  const at::Tensor batch = at::empty(
+      {std::ssize(images), input_.size(), input_.size(), 3}, at::kFloat);
   float* out = batch.data_ptr<float>();
   for (size_t i = 0; i < images.size(); ++i) {
     Image<float> image(stored, stored);
     const std::span<const uint8_t> bytes = pack_.Pixels(images[i]);
 #pragma omp simd
-    for (size_t j = 0; j < bytes.size(); ++j) image.values[j] = bytes[j] / 255.0F;
-    image = ApplyView(DrawView(augment, stored, key.Fork(i)), input_, std::move(image));
+    for (size_t j = 0; j < bytes.size(); ++j)
+      image.values[j] = bytes[j] / 255.0F;
+    image = ApplyView(DrawView(augment, stored, key.Fork(i)), input_,
+                      std::move(image));
     for (size_t j = 0; j < image.values.size(); j += 3) {
-      for (int c = 0; c < 3; ++c) *out++ = image.values[j + c] * gain[c] + offset[c];
+      for (int c = 0; c < 3; ++c)
+        *out++ = image.values[j + c] * gain[c] + offset[c];
     }
   }
   return batch.to(device_);
@@ -90,14 +93,16 @@ Episode Loader::Tasks(std::span<const Draw> draws, const AugmentConfig& augment,
   }
   const Draw& first = draws.front();
   const int64_t tasks = std::ssize(draws);
-  return {Images(support, augment, key.Fork("support")).unflatten(0, {tasks, -1}),
-          Labels(first.ways, std::ssize(first.support)),
-          Images(query, augment, key.Fork("query")).unflatten(0, {tasks, -1}),
-          Labels(first.ways, std::ssize(first.query)), first.ways};
+  return {
+      Images(support, augment, key.Fork("support")).unflatten(0, {tasks, -1}),
+      Labels(first.ways, std::ssize(first.support)),
+      Images(query, augment, key.Fork("query")).unflatten(0, {tasks, -1}),
+      Labels(first.ways, std::ssize(first.query)), first.ways};
 }
 
 at::Tensor Loader::SupportViews(const Draw& draw, int views,
-                                const AugmentConfig& augment, RandomKey key) const {
+                                const AugmentConfig& augment,
+                                RandomKey key) const {
   std::vector<int64_t> copies;
   for (int view = 0; view < views; ++view) Append(draw.support, copies);
   return Images(copies, augment, key).unflatten(0, {views, -1});

@@ -18,8 +18,8 @@ namespace fsl {
 struct Episode {
   at::Tensor support;         // [T, S, ...]
   at::Tensor support_labels;  // [S]
-  at::Tensor query;           // [T, Q, ...], or [1, Q, ...] if the tasks share it
-  at::Tensor query_labels;    // [Q]
+  at::Tensor query;         // [T, Q, ...], or [1, Q, ...] if the tasks share it
+  at::Tensor query_labels;  // [Q]
   int64_t ways = 0;
 };
 

@@ -4,7 +4,8 @@ namespace fsl {
 namespace {
 
 // Appends the part `part` of `parts` of class `label`'s images in `from`.
-void AppendClass(const Draw& from, int64_t label, int part, int parts, Draw& to) {
+void AppendClass(const Draw& from, int64_t label, int part, int parts,
+                 Draw& to) {
   for (const auto set : {&Draw::support, &Draw::query}) {
     const int64_t count = std::ssize(from.*set) / from.ways / parts;
     const auto first = (from.*set).begin() + (label * parts + part) * count;
@@ -32,7 +33,8 @@ Draw DrawEpisode(std::span<const PackClass> classes, const EpisodeConfig& shape,
 }
 
 std::array<Draw, 3> DrawMlmtEpisodes(std::span<const PackClass> classes,
-                                     const EpisodeConfig& shape, RandomKey key) {
+                                     const EpisodeConfig& shape,
+                                     RandomKey key) {
   const Draw all = DrawEpisode(classes, MlmtSized(shape), key);
   std::array<Draw, 3> draws;
   for (int label = 0; label < all.ways; ++label) {

@@ -10,7 +10,8 @@
 namespace fsl {
 
 at::Tensor EncodingCache::Encode(std::span<const int64_t> images) const {
-  return learner_.Encode(model_, loader_.Images(images).unsqueeze(0), {}).values;
+  return learner_.Encode(model_, loader_.Images(images).unsqueeze(0), {})
+      .values;
 }
 
 absl::Status EncodingCache::Fill(const std::set<int64_t>& images, int64_t bytes,
@@ -18,9 +19,11 @@ absl::Status EncodingCache::Fill(const std::set<int64_t>& images, int64_t bytes,
   constexpr size_t kBatch = 64;
   const std::vector<int64_t> all(images.begin(), images.end());
   for (size_t first = 0; first < all.size() && bytes > 0; first += kBatch) {
-    const auto batch = std::span(all).subspan(first, std::min(kBatch, all.size() - first));
+    const auto batch =
+        std::span(all).subspan(first, std::min(kBatch, all.size() - first));
     const at::Tensor encoded = Encode(batch)[0];
-    for (int64_t i = 0; i < std::ssize(batch); ++i) held_[batch[i]] = encoded[i];
+    for (int64_t i = 0; i < std::ssize(batch); ++i)
+      held_[batch[i]] = encoded[i];
     bytes -= encoded.nbytes();
     FSL_RETURN_IF_ERROR(tick(static_cast<double>(first) / all.size()));
   }

@@ -20,11 +20,13 @@ using Tick = std::function<absl::Status(double done)>;
 // arguments must outlive it.
 class EncodingCache {
  public:
-  EncodingCache(const Learner& learner, const Model& model, const Loader& loader)
+  EncodingCache(const Learner& learner, const Model& model,
+                const Loader& loader)
       : learner_(learner), model_(model), loader_(loader) {}
 
   // Encodes and keeps `images`, as many as fit in `bytes`.
-  absl::Status Fill(const std::set<int64_t>& images, int64_t bytes, const Tick& tick);
+  absl::Status Fill(const std::set<int64_t>& images, int64_t bytes,
+                    const Tick& tick);
 
   // [1, B, ...]. Encodes afresh the images that it does not hold.
   at::Tensor Get(std::span<const int64_t> images) const;

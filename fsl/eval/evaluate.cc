@@ -17,14 +17,13 @@ constexpr double kDivergedLogit = 1e9;
 
 }  // namespace
 
-absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(const Learner& learner,
-                                                    const Model& model,
-                                                    const Loader& loader,
-                                                    const Evaluation& evaluation,
-                                                    const Tick& tick) {
+absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(
+    const Learner& learner, const Model& model, const Loader& loader,
+    const Evaluation& evaluation, const Tick& tick) {
   const c10::NoGradGuard no_gradients;
   const auto draw_episode = [&](int i) {
-    return DrawEpisode(loader.classes(), evaluation.shape, evaluation.key.Fork(i));
+    return DrawEpisode(loader.classes(), evaluation.shape,
+                       evaluation.key.Fork(i));
   };
   const bool plain_supports =
       evaluation.views == 1 && Canonical(evaluation.augment).empty();
@@ -36,12 +35,13 @@ absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(const Learner& learner,
     for (int i = 0; i < evaluation.episodes; ++i) {
       const Draw draw = draw_episode(i);
       images.insert(draw.query.begin(), draw.query.end());
-      if (plain_supports) images.insert(draw.support.begin(), draw.support.end());
+      if (plain_supports)
+        images.insert(draw.support.begin(), draw.support.end());
     }
     encoding_share = 0.9;
-    FSL_RETURN_IF_ERROR(cache.Fill(images, evaluation.cache_bytes, [&](double done) {
-      return tick(encoding_share * done);
-    }));
+    FSL_RETURN_IF_ERROR(
+        cache.Fill(images, evaluation.cache_bytes,
+                   [&](double done) { return tick(encoding_share * done); }));
   }
 
   EpisodeMetric accuracy{"accuracy", "percent"};
@@ -51,8 +51,9 @@ absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(const Learner& learner,
     const Draw draw = draw_episode(i);
     const Context context{.key = evaluation.key.Fork(i).Fork("learner"),
                           .step = evaluation.step};
-    Support support{.labels = loader.Labels(draw.ways, std::ssize(draw.support)),
-                    .ways = draw.ways};
+    Support support{
+        .labels = loader.Labels(draw.ways, std::ssize(draw.support)),
+        .ways = draw.ways};
     if (plain_supports) {
       support.encoded = cache.Get(draw.support);
     } else {
@@ -62,20 +63,26 @@ absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(const Learner& learner,
       support.encoded = learner.Encode(model, views, context).values;
     }
     const at::Tensor logits =  // [views, Q, N]
-        learner.Fit(model, support, context).predict(cache.Get(draw.query)).logits;
+        learner.Fit(model, support, context)
+            .predict(cache.Get(draw.query))
+            .logits;
 
     if (!logits.abs().lt(kDivergedLogit).all().item<bool>()) {
-      return absl::AbortedError(absl::StrCat(
-          "diverged: the logits of episode ", i, " are huge or not finite. Lower "
-          "learner.inner_loop.rate, if there is one, or the optimizer's rate."));
+      return absl::AbortedError(
+          absl::StrCat("diverged: the logits of episode ", i,
+                       " are huge or not finite. Lower "
+                       "learner.inner_loop.rate, if there is one, or the "
+                       "optimizer's rate."));
     }
-    sees_queries = sees_queries || logits.ne(logits.narrow(1, 0, 1)).any().item<bool>();
+    sees_queries =
+        sees_queries || logits.ne(logits.narrow(1, 0, 1)).any().item<bool>();
     const at::Tensor labels = loader.Labels(draw.ways, std::ssize(draw.query));
     accuracy.values.push_back(100 * Accuracy(logits, labels).item<double>());
     if (evaluation.views > 1) {
       consistency.values.push_back(100 * Consistency(logits).item<double>());
     }
-    FSL_RETURN_IF_ERROR(tick(std::lerp(encoding_share, 1, (i + 1.0) / evaluation.episodes)));
+    FSL_RETURN_IF_ERROR(
+        tick(std::lerp(encoding_share, 1, (i + 1.0) / evaluation.episodes)));
   }
   if (!sees_queries) {
     return absl::AbortedError(

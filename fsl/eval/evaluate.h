@@ -17,7 +17,8 @@ struct Evaluation {
   int episodes = 0;
   // Episode i is drawn from key.Fork(i), whatever the learner.
   RandomKey key;
-  // The learner is fitted to each of this many augmented copies of the supports.
+  // The learner is fitted to each of this many augmented copies of the
+  // supports.
   int views = 1;
   AugmentConfig augment;
   // Training steps that the weights have had.
@@ -28,13 +29,12 @@ struct Evaluation {
 };
 
 // LLC's Algorithm 1, which with one plain view is ordinary testing. Gives each
-// episode's "accuracy" and, with several views, its "consistency". A model whose
-// logits are not finite, or ignore the query, gives kAborted and no figure.
-absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(const Learner& learner,
-                                                    const Model& model,
-                                                    const Loader& loader,
-                                                    const Evaluation& evaluation,
-                                                    const Tick& tick);
+// episode's "accuracy" and, with several views, its "consistency". A model
+// whose logits are not finite, or ignore the query, gives kAborted and no
+// figure.
+absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(
+    const Learner& learner, const Model& model, const Loader& loader,
+    const Evaluation& evaluation, const Tick& tick);
 
 }  // namespace fsl
 

@@ -54,7 +54,9 @@ struct Sizes {
     return (image * (height / 2) + line / 2) * (width / 2) * channels;
   }
   rows::Row Line() const { return {width, channels}; }
-  rows::Row PooledImage() const { return {(height / 2) * (width / 2), channels}; }
+  rows::Row PooledImage() const {
+    return {(height / 2) * (width / 2), channels};
+  }
 
   int64_t images, channels, height, width;
 };
@@ -66,7 +68,8 @@ variable_list Forward(const Tensor& x, const Tensor& scale, const Tensor& shift,
   const Sizes n(x);
   const Tensor winners = EmptyMaps(x, n.height / 2, n.width / 2);
   const Tensor sign = 1 - 2 * scale.lt(0).to(scale.scalar_type());
-  const Tensor sums = at::zeros({source.images, 2, n.channels}, scale.options());
+  const Tensor sums =
+      at::zeros({source.images, 2, n.channels}, scale.options());
   // Moments about the first pixel lose less precision than those about zero.
   const T* pivot = Data<T>(x);
   VectorizedFor(n.images, [&](int64_t image) {
@@ -113,7 +116,8 @@ variable_list Backward(const Saved& saved, const Tensor& dy) {
   const Sizes n(saved.x);
   const rows::Pooled<T> pooled{Data<T>(saved.winners), Data<T>(saved.y),
                                Data<T>(dy)};
-  const Tensor sums = at::zeros({n.images, 2, n.channels}, saved.scale.options());
+  const Tensor sums =
+      at::zeros({n.images, 2, n.channels}, saved.scale.options());
   VectorizedFor(n.images, [&](int64_t image) {
     A* sum = Data<A>(sums) + image * 2 * n.channels;
     rows::AddGradients(n.PooledImage(), pooled + n.Output(image, 0),
@@ -187,8 +191,8 @@ struct Fused : torch::autograd::Function<Fused> {
   static variable_list backward(AutogradContext* context,
                                 const variable_list& gradients) {
     const variable_list v = context->get_saved_variables();
-    const Saved saved{v[0], v[1], v[2], v[3], v[4], v[5], v[6],
-                      context->saved_data["images"].toInt()};
+    const Saved saved{v[0], v[1], v[2], v[3],
+                      v[4], v[5], v[6], context->saved_data["images"].toInt()};
     const Tensor dy = ChannelsLast(gradients[0]);
     variable_list result =
         at::GradMode::is_enabled()
@@ -208,9 +212,10 @@ Normalized NormReluPool(const Tensor& x, const Tensor& scale,
   if (!x.is_cpu()) return NormReluPoolReference(x, scale, shift, source);
   const bool is_double = x.scalar_type() == at::kDouble;
   for (const Tensor& parameter : {scale, shift}) {
-    TORCH_CHECK(parameter.scalar_type() == (is_double ? at::kDouble : at::kFloat) &&
-                    parameter.numel() == x.size(1),
-                "NormReluPool: scale and shift do not fit the maps");
+    TORCH_CHECK(
+        parameter.scalar_type() == (is_double ? at::kDouble : at::kFloat) &&
+            parameter.numel() == x.size(1),
+        "NormReluPool: scale and shift do not fit the maps");
   }
   const variable_list out = Fused::apply(ChannelsLast(x), scale.contiguous(),
                                          shift.contiguous(), source);

@@ -23,12 +23,13 @@ struct Attention {
     if (groups.defined()) {
       affinity = affinity.masked_fill(groups.unsqueeze(1) != groups, -INFINITY);
     }
-    const Tensor mixed =
-        layers.Dropout("attention", affinity.softmax(-1), config.attention_dropout())
-            .matmul(layers.Linear("w_vs", x));
-    return layers.LayerNorm(
-        "layer_norm",
-        x + layers.Dropout("fc", layers.Linear("fc", mixed), config.output_dropout()));
+    const Tensor mixed = layers
+                             .Dropout("attention", affinity.softmax(-1),
+                                      config.attention_dropout())
+                             .matmul(layers.Linear("w_vs", x));
+    return layers.LayerNorm("layer_norm",
+                            x + layers.Dropout("fc", layers.Linear("fc", mixed),
+                                               config.output_dropout()));
   }
 
   Model head;
@@ -42,9 +43,9 @@ Tensor ContrastiveLoss(const Attention& attention, const Tensor& x,
                        const Context& context) {
   const Tensor centres =
       ClassMeans(attention(x, context, labels), labels, ways);
-  return CrossEntropy(
-      -SquaredDistances(x, centres) / attention.config.regularizer_temperature(),
-      labels);
+  return CrossEntropy(-SquaredDistances(x, centres) /
+                          attention.config.regularizer_temperature(),
+                      labels);
 }
 
 class Feat : public Learner {
@@ -57,21 +58,25 @@ class Feat : public Learner {
     const Attention attention{WithPrefix(model, "head."), config_.feat()};
     const Tensor prototypes = attention(
         ClassMeans(support.encoded, support.labels, support.ways), context);
-    return {
-        .predict =
-            [prototypes, temperature = config_.temperature()](const Tensor& queries) {
-              const Tensor scores = -SquaredDistances(queries, prototypes);
-              return Prediction{scores / temperature, scores, queries};
-            },
-        .loss =
-            [attention, support, context](const Prediction& p, const Tensor& labels) {
-              const Tensor queries = p.features.expand({p.logits.size(0), -1, -1});
-              return CrossEntropy(p.logits, labels) +
-                     attention.config.regularizer() *
-                         ContrastiveLoss(attention, at::cat({support.encoded, queries}, 1),
-                                         at::cat({support.labels, labels}),
-                                         support.ways, context.Fork("regularizer"));
-            }};
+    return {.predict =
+                [prototypes,
+                 temperature = config_.temperature()](const Tensor& queries) {
+                  const Tensor scores = -SquaredDistances(queries, prototypes);
+                  return Prediction{scores / temperature, scores, queries};
+                },
+            .loss =
+                [attention, support, context](const Prediction& p,
+                                              const Tensor& labels) {
+                  const Tensor queries =
+                      p.features.expand({p.logits.size(0), -1, -1});
+                  return CrossEntropy(p.logits, labels) +
+                         attention.config.regularizer() *
+                             ContrastiveLoss(
+                                 attention,
+                                 at::cat({support.encoded, queries}, 1),
+                                 at::cat({support.labels, labels}),
+                                 support.ways, context.Fork("regularizer"));
+                }};
   }
 
  private:

@@ -26,14 +26,16 @@ Tensor Responsibilities(const Support& support, const Tensor& owner,
                         const Tensor& sigma, double alpha) {
   const Tensor x = support.encoded.detach();
   const Tensor means = ClassMeans(x, support.labels, support.ways);
-  const Tensor rho = means.var({1}, /*unbiased=*/true).mean(-1, /*keepdim=*/true);
+  const Tensor rho =
+      means.var({1}, /*unbiased=*/true).mean(-1, /*keepdim=*/true);
   const Tensor lambda =
       -2 * sigma * std::log(alpha) + x.size(-1) * sigma * (rho / sigma).log1p();
   const Tensor far =
       (x - means.index_select(1, support.labels)).square().sum(-1).gt(lambda);
   const Tensor open =
       at::cat({at::ones({x.size(0), support.ways}, far.options()), far}, 1);
-  const Tensor allowed = open.unsqueeze(1).logical_and(support.labels.unsqueeze(1).eq(owner));
+  const Tensor allowed =
+      open.unsqueeze(1).logical_and(support.labels.unsqueeze(1).eq(owner));
   return (-SquaredDistances(x, at::cat({means, x}, 1)) / (2 * sigma))
       .where(allowed, kNever)
       .softmax(-1);
@@ -46,7 +48,8 @@ class Imp : public Learner {
 
   Classifier Fit(const Model& model, const Support& support,
                  const Context& /*context*/) const override {
-    const Tensor sigma = Lookup(model.weights, "head.log_variance").exp().squeeze();
+    const Tensor sigma =
+        Lookup(model.weights, "head.log_variance").exp().squeeze();
     const Tensor classes = at::arange(support.ways, support.labels.options());
     const Tensor owner = at::cat({classes, support.labels});
     const Tensor shares =
@@ -55,7 +58,9 @@ class Imp : public Learner {
     const Tensor centres =
         shares.mT().matmul(support.encoded) / weight.clamp_min(kLeastWeight);
     const Tensor counts_for =  // [T, 1, J, N]
-        weight.gt(kLeastWeight).logical_and(owner.unsqueeze(1).eq(classes)).unsqueeze(1);
+        weight.gt(kLeastWeight)
+            .logical_and(owner.unsqueeze(1).eq(classes))
+            .unsqueeze(1);
     return {[centres, counts_for, sigma](const Tensor& queries) {
       const Tensor nearness = -SquaredDistances(queries, centres).unsqueeze(-1);
       const Tensor scores = nearness.where(counts_for, kNever).amax(2);

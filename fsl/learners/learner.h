@@ -29,7 +29,9 @@ struct Context {
   }
   // Batch statistics and dropout in training, neither otherwise.
   Pass OrdinaryPass() const {
-    return {.batch_statistics = training, .dropout = training, .key = key,
+    return {.batch_statistics = training,
+            .dropout = training,
+            .key = key,
             .calls = step};
   }
 };
@@ -81,7 +83,8 @@ class Learner {
   // the G groups is a batch of its own for batch norm.
   virtual Encoded Encode(const Model& model, const at::Tensor& images,
                          const Context& context) const {
-    const Embedding e = backbone_->Forward(model, images, context.OrdinaryPass());
+    const Embedding e =
+        backbone_->Forward(model, images, context.OrdinaryPass());
     return {e.features, e.statistics};
   }
 

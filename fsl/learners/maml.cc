@@ -47,7 +47,8 @@ class Maml : public Learner {
                  const Context& context) const override {
     const InnerLoopConfig& loop = config_.inner_loop();
     // Adaptation runs in training mode even at test.
-    const Pass adapting{.batch_statistics = true, .dropout = true,
+    const Pass adapting{.batch_statistics = true,
+                        .dropout = true,
                         .key = context.key,
                         .calls = context.step * (loop.steps() + 1)};
     const Model adapted = Adapt(model, support, adapting, context.training);
@@ -60,7 +61,8 @@ class Maml : public Learner {
     if (loop.query_statistics() == InnerLoopConfig::SUPPORT) {
       scoring.measured_images = support.encoded.size(1);
     }
-    return {[adapted, scoring, supports = support.encoded, backbone = backbone(),
+    return {[adapted, scoring, supports = support.encoded,
+             backbone = backbone(),
              temperature = config_.temperature()](const Tensor& queries) {
       Tensor batch = queries;
       if (scoring.measured_images > 0) {
@@ -119,7 +121,8 @@ class Maml : public Learner {
     };
     const int steps =
         training || loop.test_steps() < 0 ? loop.steps() : loop.test_steps();
-    return Descend(start, fixed, step, {steps, loop.rate(), loop.second_order()});
+    return Descend(start, fixed, step,
+                   {steps, loop.rate(), loop.second_order()});
   }
 
   LearnerConfig config_;

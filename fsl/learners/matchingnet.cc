@@ -22,9 +22,10 @@ struct LstmState {
 LstmState LstmStep(const Layers& layers, const std::string& lstm,
                    const Tensor& x, const LstmState& state) {
   // The input, forget, candidate and output gates.
-  const std::vector<Tensor> gates = (layers.Linear(lstm + ".input", x) +
-                                     layers.Linear(lstm + ".hidden", state.hidden))
-                                        .chunk(4, -1);
+  const std::vector<Tensor> gates =
+      (layers.Linear(lstm + ".input", x) +
+       layers.Linear(lstm + ".hidden", state.hidden))
+          .chunk(4, -1);
   const Tensor cell =
       gates[1].sigmoid() * state.cell + gates[0].sigmoid() * gates[2].tanh();
   return {gates[3].sigmoid() * cell.tanh(), cell};
@@ -71,7 +72,8 @@ class MatchingNet : public Learner {
   Classifier Fit(const Model& model, const Support& support,
                  const Context& /*context*/) const override {
     const Model head = WithPrefix(model, "head.");
-    const Tensor members = OneHot(support.labels, support.ways, support.encoded);
+    const Tensor members =
+        OneHot(support.labels, support.ways, support.encoded);
     const Tensor keys =
         config_.full_context()
             ? EmbedSupports(Layers(head, "head.", {}), support.encoded)
@@ -83,8 +85,10 @@ class MatchingNet : public Learner {
                   config.full_context()
                       ? EmbedQueries(Layers(head, "head.", {}), queries, keys)
                       : queries;
-              const Tensor cosines = UnitLength(q).matmul(UnitLength(keys).mT());
-              const Tensor attention = (config.scale() * cosines.relu()).softmax(-1);
+              const Tensor cosines =
+                  UnitLength(q).matmul(UnitLength(keys).mT());
+              const Tensor attention =
+                  (config.scale() * cosines.relu()).softmax(-1);
               const Tensor logits = (attention.matmul(members) + 1e-6).log();
               return Prediction{logits, logits, queries};
             },

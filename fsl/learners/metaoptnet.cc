@@ -32,19 +32,20 @@ class MetaOptNet : public Learner {
     const Tensor hyperplanes =  // [T, d, N]
         x.mT().matmul(at::stack(duals)).to(support.encoded.scalar_type()) *
         Lookup(model.weights, "head.scale").squeeze();
-    return {
-        .predict =
-            [hyperplanes](const Tensor& queries) {
-              const Tensor logits = queries.matmul(hyperplanes);
-              return Prediction{logits, logits, queries};
-            },
-        .loss =
-            [e = config_.label_smoothing()](const Prediction& p, const Tensor& labels) {
-              const int64_t ways = p.logits.size(-1);
-              const Tensor truth = OneHot(labels, ways, p.logits);
-              return SoftCrossEntropy(p.logits,
-                                      truth * (1 - e) + (1 - truth) * (e / (ways - 1)));
-            }};
+    return {.predict =
+                [hyperplanes](const Tensor& queries) {
+                  const Tensor logits = queries.matmul(hyperplanes);
+                  return Prediction{logits, logits, queries};
+                },
+            .loss =
+                [e = config_.label_smoothing()](const Prediction& p,
+                                                const Tensor& labels) {
+                  const int64_t ways = p.logits.size(-1);
+                  const Tensor truth = OneHot(labels, ways, p.logits);
+                  return SoftCrossEntropy(
+                      p.logits,
+                      truth * (1 - e) + (1 - truth) * (e / (ways - 1)));
+                }};
   }
 
  private:
@@ -58,7 +59,8 @@ class MetaOptNet : public Learner {
     if (config_.kind() == MetaOptNetConfig::SVM) {
       return SolveSvmDual(gram + identity, one_hot, config_.cost());
     }
-    return 2 * std::get<0>(at::linalg_solve_ex(gram + config_.ridge() * identity, one_hot));
+    return 2 * std::get<0>(at::linalg_solve_ex(
+                   gram + config_.ridge() * identity, one_hot));
   }
 
   MetaOptNetConfig config_;

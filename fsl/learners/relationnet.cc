@@ -42,7 +42,8 @@ class RelationNet : public Learner {
 
   Encoded Encode(const Model& model, const Tensor& images,
                  const Context& context) const override {
-    const Embedding e = backbone()->Forward(model, images, context.OrdinaryPass());
+    const Embedding e =
+        backbone()->Forward(model, images, context.OrdinaryPass());
     return {e.maps, e.statistics};
   }
 
@@ -57,13 +58,14 @@ class RelationNet : public Learner {
             [head, classes,
              pass = context.OrdinaryPass()](const Tensor& queries) {
               const int64_t tasks = classes.size(0), ways = classes.size(1);
-              const std::vector<int64_t> grid = {tasks, queries.size(1), ways, -1, -1, -1};
+              const std::vector<int64_t> grid = {
+                  tasks, queries.size(1), ways, -1, -1, -1};
               const Tensor pairs = at::cat({classes.unsqueeze(1).expand(grid),
-                                            queries.unsqueeze(2).expand(grid)}, 3);
+                                            queries.unsqueeze(2).expand(grid)},
+                                           3);
               Layers layers(head, "head.", pass);
               const Tensor logits =
-                  Relate(layers, pairs.flatten(1, 2))
-                      .view({tasks, -1, ways});
+                  Relate(layers, pairs.flatten(1, 2)).view({tasks, -1, ways});
               return Prediction{logits, logits, queries.mean({3, 4}),
                                 layers.statistics()};
             },

@@ -30,8 +30,8 @@ class Backbone {
                     Pass pass) const;
 
   int64_t channels() const { return channels_; }  // C
-  int64_t side() const { return side_; }          // s; 0 if the input is too small
-  int64_t features() const;                       // d
+  int64_t side() const { return side_; }  // s; 0 if the input is too small
+  int64_t features() const;               // d
 
  protected:
   Backbone(BackboneConfig config, int64_t channels, int64_t side)

@@ -40,13 +40,14 @@ at::Tensor DropBlock(const at::Tensor& x, double rate, int64_t block,
   const at::Tensor seeds = Coins(
       {x.size(0), x.size(1) * x.size(2), corners, corners}, probability, key);
   const int64_t pad = block - 1;
-  const at::Tensor dropped = at::max_pool2d(
-      at::constant_pad_nd(seeds.to(x.device(), at::kFloat),
-                          {pad, pad, pad, pad}),
-      block, /*stride=*/1);
+  const at::Tensor dropped =
+      at::max_pool2d(at::constant_pad_nd(seeds.to(x.device(), at::kFloat),
+                                         {pad, pad, pad, pad}),
+                     block, /*stride=*/1);
   const at::Tensor kept = (1 - dropped).to(at::kDouble);
   const at::Tensor share = kept.mean({1, 2, 3}, /*keepdim=*/true);
-  return x * (kept / share.clamp_min(1e-12)).to(x.scalar_type()).view(x.sizes());
+  return x *
+         (kept / share.clamp_min(1e-12)).to(x.scalar_type()).view(x.sizes());
 }
 
 }  // namespace fsl

@@ -44,7 +44,8 @@ Tensor Layers::Conv(const std::string& layer, const Tensor& maps,
 }
 
 Tensor Layers::Normalize(decltype(&fsl::BatchNorm) kernel,
-                         const std::string& layer, const Tensor& maps, double momentum) {
+                         const std::string& layer, const Tensor& maps,
+                         double momentum) {
   const std::string mean_name = prefix_ + layer + ".running_mean";
   const std::string variance_name = prefix_ + layer + ".running_var";
   const Tensor& mean = Lookup(model_.statistics, mean_name);
@@ -65,7 +66,8 @@ Tensor Layers::Normalize(decltype(&fsl::BatchNorm) kernel,
   return result.maps;
 }
 
-Tensor Layers::BatchNorm(const std::string& layer, const Tensor& maps, double momentum) {
+Tensor Layers::BatchNorm(const std::string& layer, const Tensor& maps,
+                         double momentum) {
   return Normalize(fsl::BatchNorm, layer, maps, momentum);
 }
 

@@ -37,7 +37,8 @@ class Layers {
   // Also takes maps [B, C, H, W] that all models share.
   at::Tensor Conv(const std::string& layer, const at::Tensor& maps,
                   int64_t stride = 1, bool padded = true) const;
-  at::Tensor BatchNorm(const std::string& layer, const at::Tensor& maps, double momentum = kMomentum);
+  at::Tensor BatchNorm(const std::string& layer, const at::Tensor& maps,
+                       double momentum = kMomentum);
   // Batch norm, ReLU and 2x2 max-pooling.
   at::Tensor NormReluPool(const std::string& layer, const at::Tensor& maps);
   at::Tensor DropoutMaps(const std::string& layer, const at::Tensor& maps,
@@ -62,7 +63,8 @@ class Layers {
   at::Tensor Bias(const std::string& layer) const;
   int64_t models() const;
   at::Tensor Normalize(decltype(&fsl::BatchNorm) kernel,
-                       const std::string& layer, const at::Tensor& maps, double momentum);
+                       const std::string& layer, const at::Tensor& maps,
+                       double momentum);
 
   const Model& model_;
   std::string prefix_;

@@ -15,7 +15,8 @@ class Episodic : public Objective {
 
   Model Init(RandomKey key) const override { return learner_->Init(key); }
 
-  Batch Sample(const Loader& loader, RandomKey key, int64_t step) const override {
+  Batch Sample(const Loader& loader, RandomKey key,
+               int64_t step) const override {
     key = key.Fork(step);
     std::vector<Draw> draws(config_.tasks());
     for (size_t task = 0; task < draws.size(); ++task) {

@@ -10,12 +10,15 @@ namespace {
 class Llc : public Objective {
  public:
   explicit Llc(const ObjectiveSpec& spec)
-      : config_(spec.config.llc()), learner_(spec.learner), shape_(spec.shape) {}
+      : config_(spec.config.llc()),
+        learner_(spec.learner),
+        shape_(spec.shape) {}
 
   Model Init(RandomKey key) const override { return learner_->Init(key); }
 
   // One episode, with supports [n, S, ...] and queries [1, Q, ...].
-  Batch Sample(const Loader& loader, RandomKey key, int64_t step) const override {
+  Batch Sample(const Loader& loader, RandomKey key,
+               int64_t step) const override {
     key = key.Fork(step);
     const Draw draw = DrawEpisode(loader.classes(), shape_, key.Fork(0));
     return {{loader.SupportViews(draw, config_.views(), config_.augment(),
@@ -30,8 +33,10 @@ class Llc : public Objective {
                const Context& context) const override {
     const Episode& e = batch[0];
     // Each view is a batch of its own, so that none informs another.
-    const Encoded views = learner_->Encode(model, e.support, context.Fork("views"));
-    const Encoded queries = learner_->Encode(model, e.query, context.Fork("queries"));
+    const Encoded views =
+        learner_->Encode(model, e.support, context.Fork("views"));
+    const Encoded queries =
+        learner_->Encode(model, e.query, context.Fork("queries"));
     const Classifier classifier =
         learner_->Fit(model, {views.values, e.support_labels, e.ways}, context);
     const Prediction prediction = classifier.predict(queries.values);

@@ -36,7 +36,8 @@ void DeclareScorer(const MdaConfig& config, int64_t d, Initializer& init) {
 Tensor AuxiliaryScores(const MdaConfig& config, const Tensor& queries,
                        const Tensor& prototypes, Layers& layers) {
   const double rate = config.scorer_dropout();
-  Tensor x = (queries.unsqueeze(1) - prototypes).abs().flatten(0, 1).unsqueeze(0);
+  Tensor x =
+      (queries.unsqueeze(1) - prototypes).abs().flatten(0, 1).unsqueeze(0);
   x = layers.Linear("fc1", x);
   x = layers.BatchNorm("bn", x.view({x.size(1), -1, 1, 1})).view_as(x);
   x = layers.Dropout("drop1", x.relu(), rate);

@@ -15,13 +15,14 @@ namespace fsl {
 // The layers of f' (section 4.1), for features of size `d`.
 void DeclareScorer(const MdaConfig& config, int64_t d, Initializer& init);
 
-// f' on all pairs of queries [B, d] and prototypes [N, d], as one batch: [B, N].
+// f' on all pairs of queries [B, d] and prototypes [N, d], as one batch: [B,
+// N].
 at::Tensor AuxiliaryScores(const MdaConfig& config, const at::Tensor& queries,
                            const at::Tensor& prototypes, Layers& layers);
 
-// L_mda = -D (eqs. 5, 7 and 8), which is never negative. `main` holds the logits
-// of the source's classifier, which count as constants, and `auxiliary` those of
-// f'. Both are [B, N], with the `sources` source queries first.
+// L_mda = -D (eqs. 5, 7 and 8), which is never negative. `main` holds the
+// logits of the source's classifier, which count as constants, and `auxiliary`
+// those of f'. Both are [B, N], with the `sources` source queries first.
 at::Tensor MddLoss(const at::Tensor& main, const at::Tensor& auxiliary,
                    int64_t sources, double margin);
 

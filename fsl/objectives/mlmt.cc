@@ -30,7 +30,9 @@ Tensor MkdLoss(const MkdConfig& config, const Prediction& teacher,
 class Mlmt : public Objective {
  public:
   explicit Mlmt(const ObjectiveSpec& spec)
-      : config_(spec.config.mlmt()), learner_(spec.learner), shape_(spec.shape) {}
+      : config_(spec.config.mlmt()),
+        learner_(spec.learner),
+        shape_(spec.shape) {}
 
   Model Init(RandomKey key) const override {
     Initializer scorer(key, kScorer);
@@ -39,7 +41,8 @@ class Mlmt : public Objective {
   }
 
   // The source, then the two targets.
-  Batch Sample(const Loader& loader, RandomKey key, int64_t step) const override {
+  Batch Sample(const Loader& loader, RandomKey key,
+               int64_t step) const override {
     Batch batch;
     for (const Draw& draw :
          DrawMlmtEpisodes(loader.classes(), shape_, key.Fork(step).Fork(0))) {
@@ -62,18 +65,21 @@ class Mlmt : public Objective {
       loss.terms.push_back({name, f.back().loss(prediction, own.query_labels)});
     }
 
-    // The target that does better on both targets' queries teaches (lines 4-10).
+    // The target that does better on both targets' queries teaches (lines
+    // 4-10).
     std::vector<Tensor> queries = {e[1].query, e[2].query};
     if (config_.mkd().external_queries()) queries.push_back(e[0].query);
     const Tensor all = at::cat(queries, 1);
     const Prediction first = f[1].predict(all), second = f[2].predict(all);
     const Tensor labels = at::cat({e[1].query_labels, e[2].query_labels});
     const auto accuracy = [&](const Prediction& p) {
-      return Accuracy(p.logits.narrow(1, 0, labels.size(0)), labels).item<double>();
+      return Accuracy(p.logits.narrow(1, 0, labels.size(0)), labels)
+          .item<double>();
     };
     const bool first_teaches = accuracy(first) > accuracy(second);
 
-    const Tensor mda = MdaLoss(model, e[0], f[0], e[first_teaches ? 1 : 2], context, loss);
+    const Tensor mda =
+        MdaLoss(model, e[0], f[0], e[first_teaches ? 1 : 2], context, loss);
     const Tensor mkd = first_teaches ? MkdLoss(config_.mkd(), first, second)
                                      : MkdLoss(config_.mkd(), second, first);
     loss.terms.push_back({"mda", mda, config_.mda().weight()});
@@ -90,16 +96,16 @@ class Mlmt : public Objective {
     const int64_t supports = source.support.size(1);
     const Prediction p = classifier.predict(
         at::cat({source.support, source.query, teacher.query}, 1));
-    const Tensor features =
-        ReverseGradient(p.features, ReversalCoefficient(config, context.progress));
+    const Tensor features = ReverseGradient(
+        p.features, ReversalCoefficient(config, context.progress));
     const Tensor prototypes = ClassMeans(features.slice(1, 0, supports),
                                          source.support_labels, source.ways);
     Layers scorer(model, kScorer, context.OrdinaryPass());
-    const Tensor auxiliary =
-        AuxiliaryScores(config, features[0].slice(0, supports), prototypes[0], scorer);
+    const Tensor auxiliary = AuxiliaryScores(
+        config, features[0].slice(0, supports), prototypes[0], scorer);
     loss.Observe(scorer.statistics());
-    return MddLoss(p.logits[0].slice(0, supports), auxiliary, source.query.size(1),
-                   config.margin());
+    return MddLoss(p.logits[0].slice(0, supports), auxiliary,
+                   source.query.size(1), config.margin());
   }
 
   MlmtConfig config_;

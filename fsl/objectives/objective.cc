@@ -32,13 +32,15 @@ Batch EncodeTogether(const Learner& learner, const Model& model, Batch batch,
       images.push_back(set->flatten(0, 1));
     }
   }
-  const Encoded all =
-      learner.Encode(model, at::cat(images).unsqueeze(0), context.Fork("encode"));
+  const Encoded all = learner.Encode(model, at::cat(images).unsqueeze(0),
+                                     context.Fork("encode"));
   loss.Observe(all.statistics);
   int64_t first = 0;
   for (Tensor* set : sets) {
     const int64_t tasks = set->size(0), each = set->size(1);
-    *set = all.values[0].narrow(0, first, tasks * each).unflatten(0, {tasks, each});
+    *set = all.values[0]
+               .narrow(0, first, tasks * each)
+               .unflatten(0, {tasks, each});
     first += tasks * each;
   }
   return batch;

@@ -38,7 +38,8 @@ class Objective {
   // All that it trains: the learner's weights, and its own under "aux.".
   virtual Model Init(RandomKey key) const = 0;
   // The batch of step 0, 1, ... of the run that `key` names.
-  virtual Batch Sample(const Loader& loader, RandomKey key, int64_t step) const = 0;
+  virtual Batch Sample(const Loader& loader, RandomKey key,
+                       int64_t step) const = 0;
   virtual Loss Compute(const Model& model, const Batch& batch,
                        const Context& context) const = 0;
 };

@@ -24,7 +24,8 @@ std::shared_ptr<const Objective> MakeEpisodic(const ObjectiveSpec& spec);
 std::shared_ptr<const Objective> MakeLlc(const ObjectiveSpec& spec);
 std::shared_ptr<const Objective> MakeMlmt(const ObjectiveSpec& spec);
 
-inline std::shared_ptr<const Objective> MakeObjective(const ObjectiveSpec& spec) {
+inline std::shared_ptr<const Objective> MakeObjective(
+    const ObjectiveSpec& spec) {
   switch (spec.config.kind()) {
     case ObjectiveConfig::EPISODIC:
       return MakeEpisodic(spec);

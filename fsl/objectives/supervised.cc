@@ -24,7 +24,8 @@ class Supervised : public Objective {
   }
 
   // One episode that has queries only.
-  Batch Sample(const Loader& loader, RandomKey key, int64_t step) const override {
+  Batch Sample(const Loader& loader, RandomKey key,
+               int64_t step) const override {
     const std::vector<PackClass>& classes = loader.classes();
     std::vector<int64_t> ends;
     int64_t total = 0;
@@ -34,20 +35,25 @@ class Supervised : public Objective {
     for (int64_t i = step * batch_size_; i < (step + 1) * batch_size_; ++i) {
       const int64_t position =
           key.Fork("order").Fork(i / total).Permute(i % total, total);
-      const int64_t label = std::ranges::upper_bound(ends, position) - ends.begin();
+      const int64_t label =
+          std::ranges::upper_bound(ends, position) - ends.begin();
       images.push_back(classes[label].first + ends[label] - 1 - position);
       labels.push_back(label);
     }
-    return {{.query = loader.Images(images, augment_, key.Fork(step)).unsqueeze(0),
-             .query_labels = loader.Integers(labels),
-             .ways = classes_}};
+    return {
+        {.query = loader.Images(images, augment_, key.Fork(step)).unsqueeze(0),
+         .query_labels = loader.Integers(labels),
+         .ways = classes_}};
   }
 
   Loss Compute(const Model& model, const Batch& batch,
                const Context& context) const override {
-    const Embedding e = backbone_->Forward(model, batch[0].query, context.OrdinaryPass());
-    const at::Tensor logits = Layers(model, "aux.", {}).Linear("classifier", e.features);
-    return {{{"cls", CrossEntropy(logits, batch[0].query_labels)}}, e.statistics};
+    const Embedding e =
+        backbone_->Forward(model, batch[0].query, context.OrdinaryPass());
+    const at::Tensor logits =
+        Layers(model, "aux.", {}).Linear("classifier", e.features);
+    return {{{"cls", CrossEntropy(logits, batch[0].query_labels)}},
+            e.statistics};
   }
 
  private:
@@ -62,7 +68,8 @@ class Supervised : public Objective {
 std::shared_ptr<const Objective> MakeSupervised(
     std::shared_ptr<const Backbone> backbone, int64_t classes, int batch_size,
     const AugmentConfig& augment) {
-  return std::make_shared<Supervised>(std::move(backbone), classes, batch_size, augment);
+  return std::make_shared<Supervised>(std::move(backbone), classes, batch_size,
+                                      augment);
 }
 
 }  // namespace fsl

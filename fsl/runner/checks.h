@@ -16,7 +16,8 @@ namespace fsl {
 absl::Status CheckConfig(const RunConfig& config);
 
 // Refuses a field of `written` that has no effect on any of `configs`.
-absl::Status CheckApplies(const RunConfig& written, std::span<const RunConfig> configs);
+absl::Status CheckApplies(const RunConfig& written,
+                          std::span<const RunConfig> configs);
 
 // Too few classes, images or pixels for one stage.
 absl::Status CheckData(const RunConfig& config, Stage stage, const Pack& pack);

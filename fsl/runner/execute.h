@@ -14,8 +14,9 @@
 
 namespace fsl {
 
-// The folder of checkpoints. A finished one's name also holds its weights' hash,
-// so databases that trained one run on different machines can share the folder.
+// The folder of checkpoints. A finished one's name also holds its weights'
+// hash, so databases that trained one run on different machines can share the
+// folder.
 struct Store {
   std::filesystem::path Finished(const std::string& id,
                                  const std::string& weights_hash) const {
@@ -39,7 +40,8 @@ struct Job {
   std::string device;
 };
 
-// Does the job and stores its weights. What tensor code throws becomes kAborted.
+// Does the job and stores its weights. What tensor code throws becomes
+// kAborted.
 absl::StatusOr<RunOutcome> Execute(const Job& job, Observer& observer);
 
 }  // namespace fsl

@@ -18,10 +18,11 @@ struct Experiment {
   Presets presets;
 };
 
-// Checks every selected cell, runs those that are not done, and prints the table.
-// One failure costs one cell, and makes the result kAborted. Cells whose data is
-// missing read so, and are an error only if there are no others.
-absl::Status RunExperiment(const Experiment& experiment, const Selection& selection,
+// Checks every selected cell, runs those that are not done, and prints the
+// table. One failure costs one cell, and makes the result kAborted. Cells whose
+// data is missing read so, and are an error only if there are no others.
+absl::Status RunExperiment(const Experiment& experiment,
+                           const Selection& selection,
                            const Workspace& workspace, std::ostream& out);
 
 // Makes the same checks and prints the plan. Writes no file.

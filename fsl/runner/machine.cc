@@ -36,7 +36,8 @@ absl::StatusOr<std::string> ChooseDevice(const std::string& asked) {
   unsigned index = 0;
   absl::string_view number = asked;
   if (asked != "auto" && asked != "cuda" &&
-      !(absl::ConsumePrefix(&number, "cuda:") && absl::SimpleAtoi(number, &index))) {
+      !(absl::ConsumePrefix(&number, "cuda:") &&
+        absl::SimpleAtoi(number, &index))) {
     return InputError("--device=", asked, " is not auto, cpu, cuda or cuda:N.");
   }
   if (index < static_cast<unsigned>(gpus)) return absl::StrCat("cuda:", index);
@@ -60,9 +61,11 @@ std::string HostName() {
 
 }  // namespace
 
-absl::StatusOr<Provenance> SetUpMachine(const std::string& device, int threads) {
+absl::StatusOr<Provenance> SetUpMachine(const std::string& device,
+                                        int threads) {
   if (threads < 0 || threads > kMaxThreads) {
-    return InputError("--threads must be from 1 to ", kMaxThreads, ", or 0 for all cores.");
+    return InputError("--threads must be from 1 to ", kMaxThreads,
+                      ", or 0 for all cores.");
   }
   KeepFreedMemory();
   // Setting the count also stops MKL from varying it, which would vary results.

@@ -9,8 +9,8 @@
 namespace fsl {
 
 // Sets this process up for training, and describes it; the caller adds the
-// commit. `device` is "auto", "cpu", "cuda" or "cuda:N". With 0 threads it takes
-// one for each core.
+// commit. `device` is "auto", "cpu", "cuda" or "cuda:N". With 0 threads it
+// takes one for each core.
 absl::StatusOr<Provenance> SetUpMachine(const std::string& device, int threads);
 
 }  // namespace fsl

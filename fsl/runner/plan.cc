@@ -18,20 +18,26 @@ constexpr int kMaxPresetDepth = 16;
 absl::Status Unfold(const Layer& layer, const Presets& presets, int depth,
                     std::vector<const Layer*>& layers) {
   for (const std::string& name : layer.use()) {
-    const auto found = std::ranges::find(presets.preset(), name, &Presets::Preset::name);
-    if (found == presets.preset().end()) return InputError("no preset is called \"", name, "\".");
-    if (depth == kMaxPresetDepth) return InputError("preset \"", name, "\" uses itself.");
+    const auto found =
+        std::ranges::find(presets.preset(), name, &Presets::Preset::name);
+    if (found == presets.preset().end())
+      return InputError("no preset is called \"", name, "\".");
+    if (depth == kMaxPresetDepth)
+      return InputError("preset \"", name, "\" uses itself.");
     FSL_RETURN_IF_ERROR(Unfold(found->layer(), presets, depth + 1, layers));
   }
   layers.push_back(&layer);
   return absl::OkStatus();
 }
 
-RunConfig Compose(const std::vector<const Layer*>& layers, const std::string& scale) {
+RunConfig Compose(const std::vector<const Layer*>& layers,
+                  const std::string& scale) {
   RunConfig config;
   for (const Layer* layer : layers) Override(layer->config(), config);
   for (const Layer* layer : layers) {
-    Override(scale == "demo" ? layer->demo() : scale == "small" ? layer->small() : layer->paper(),
+    Override(scale == "demo"    ? layer->demo()
+             : scale == "small" ? layer->small()
+                                : layer->paper(),
              config);
   }
   return config;
@@ -41,17 +47,20 @@ absl::Status CheckLabels(const Table& table) {
   std::set<std::string> rows, columns;
   for (const Table::Column& column : table.column()) {
     if (!columns.insert(column.label()).second) {
-      return InputError("two columns are called \"", column.label(), "\". Rename one.");
+      return InputError("two columns are called \"", column.label(),
+                        "\". Rename one.");
     }
   }
   for (const Table::Row& row : table.row()) {
     if (!rows.insert(row.label()).second) {
-      return InputError("two rows are called \"", row.label(), "\". Rename one.");
+      return InputError("two rows are called \"", row.label(),
+                        "\". Rename one.");
     }
     std::set<std::string> unused = columns;
     for (const Table::Entry& entry : row.entry()) {
       if (unused.erase(entry.column()) == 0) {
-        return InputError("row \"", row.label(), "\" has an entry for \"", entry.column(),
+        return InputError("row \"", row.label(), "\" has an entry for \"",
+                          entry.column(),
                           "\", which is no column or comes twice.");
       }
     }
@@ -60,7 +69,8 @@ absl::Status CheckLabels(const Table& table) {
 }
 
 // Every runnable cell, on the data that the selection names.
-absl::StatusOr<std::vector<Cell>> AllCells(const Table& table, const Presets& presets,
+absl::StatusOr<std::vector<Cell>> AllCells(const Table& table,
+                                           const Presets& presets,
                                            const Selection& selection) {
   std::vector<Cell> cells;
   std::map<std::string, std::string> replacements = selection.datasets;
@@ -69,24 +79,29 @@ absl::StatusOr<std::vector<Cell>> AllCells(const Table& table, const Presets& pr
     if (!row.has_layer()) continue;
     for (const Table::Column& column : table.column()) {
       std::vector<const Layer*> layers;
-      for (const Layer* layer : {&table.base(), &row.layer(), &column.layer()}) {
+      for (const Layer* layer :
+           {&table.base(), &row.layer(), &column.layer()}) {
         FSL_RETURN_IF_ERROR(Unfold(*layer, presets, 0, layers));
       }
-      const auto entry = std::ranges::find(row.entry(), column.label(), &Table::Entry::column);
-      if (entry != row.entry().end()) FSL_RETURN_IF_ERROR(Unfold(entry->layer(), presets, 0, layers));
+      const auto entry =
+          std::ranges::find(row.entry(), column.label(), &Table::Entry::column);
+      if (entry != row.entry().end())
+        FSL_RETURN_IF_ERROR(Unfold(entry->layer(), presets, 0, layers));
 
       const std::string dataset = Compose(layers, "paper").dataset();
       datasets.insert(dataset);
-      if (auto first = replacements.extract("")) replacements[dataset] = first.mapped();
+      if (auto first = replacements.extract(""))
+        replacements[dataset] = first.mapped();
       Cell cell{row.label(), column.label(), Compose(layers, selection.scale)};
-      if (replacements.contains(dataset)) cell.config.set_dataset(replacements[dataset]);
+      if (replacements.contains(dataset))
+        cell.config.set_dataset(replacements[dataset]);
       cells.push_back(cell);
     }
   }
   for (const auto& [name, replacement] : replacements) {
     if (!datasets.contains(name)) {
-      return InputError("--dataset: the table does not use \"", name, "\". It uses ",
-                        absl::StrJoin(datasets, ", "), ".");
+      return InputError("--dataset: the table does not use \"", name,
+                        "\". It uses ", absl::StrJoin(datasets, ", "), ".");
     }
   }
   return cells;
@@ -94,16 +109,20 @@ absl::StatusOr<std::vector<Cell>> AllCells(const Table& table, const Presets& pr
 
 }  // namespace
 
-absl::StatusOr<std::vector<Cell>> PlanCells(const Table& table, const Presets& presets,
+absl::StatusOr<std::vector<Cell>> PlanCells(const Table& table,
+                                            const Presets& presets,
                                             const Selection& selection) {
-  if (!std::set<std::string>{"demo", "small", "paper"}.contains(selection.scale)) {
-    return InputError("--scale=", selection.scale, " is not demo, small or paper.");
+  if (!std::set<std::string>{"demo", "small", "paper"}.contains(
+          selection.scale)) {
+    return InputError("--scale=", selection.scale,
+                      " is not demo, small or paper.");
   }
   if (selection.overrides.train().has_seed()) {
     return InputError("--set: give training seeds with --seeds.");
   }
   FSL_RETURN_IF_ERROR(CheckLabels(table));
-  FSL_ASSIGN_OR_RETURN(const std::vector<Cell> all, AllCells(table, presets, selection));
+  FSL_ASSIGN_OR_RETURN(const std::vector<Cell> all,
+                       AllCells(table, presets, selection));
 
   std::vector<Cell> cells;
   std::vector<RunConfig> configs;
@@ -120,10 +139,12 @@ absl::StatusOr<std::vector<Cell>> PlanCells(const Table& table, const Presets& p
     }
   }
   if (cells.empty()) {
-    return InputError("--only=", selection.only, " is in no runnable cell's label. They are:\n  ",
+    return InputError("--only=", selection.only,
+                      " is in no runnable cell's label. They are:\n  ",
                       absl::StrJoin(labels, "\n  "));
   }
-  FSL_RETURN_IF_ERROR(Within("--set", CheckApplies(selection.overrides, configs)));
+  FSL_RETURN_IF_ERROR(
+      Within("--set", CheckApplies(selection.overrides, configs)));
   return cells;
 }
 

@@ -16,8 +16,8 @@ namespace fsl {
 // The user's choice of cells, and changes to them.
 struct Selection {
   std::string scale = "demo";  // or "small" or "paper"
-  // From the table's name of a data set to the one to use. The key "" stands for
-  // the table's first.
+  // From the table's name of a data set to the one to use. The key "" stands
+  // for the table's first.
   std::map<std::string, std::string> datasets;
   std::string only;  // text that a cell's label must contain
   std::vector<uint32_t> seeds = {0};
@@ -35,7 +35,8 @@ struct Cell {
 
 // The selected cells, row by row, each with a sound config. Refuses an unsound
 // table, and a selection that is empty or has a part without effect.
-absl::StatusOr<std::vector<Cell>> PlanCells(const Table& table, const Presets& presets,
+absl::StatusOr<std::vector<Cell>> PlanCells(const Table& table,
+                                            const Presets& presets,
                                             const Selection& selection);
 
 }  // namespace fsl

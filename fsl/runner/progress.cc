@@ -53,8 +53,9 @@ void Progress::Log(const std::string& state) {
   std::string times;
   if (spent_ > 0) {
     const absl::Duration elapsed = logged_ - started_;
-    times = absl::StrFormat(" (%s spent, about %s left)", Roughly(elapsed),
-                            Roughly(elapsed * (std::max(planned_, 0.0) / spent_)));
+    times =
+        absl::StrFormat(" (%s spent, about %s left)", Roughly(elapsed),
+                        Roughly(elapsed * (std::max(planned_, 0.0) / spent_)));
   }
   LOG(INFO) << what_ << ": " << state << times;
 }

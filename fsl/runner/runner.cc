@@ -18,8 +18,12 @@ constexpr absl::Duration kFlushInterval = absl::Seconds(10);
 // Passes a run's news on to the database and the log.
 class Recorder : public Observer {
  public:
-  Recorder(RunRecord run, Tracker& tracker, Progress& progress, const std::atomic<bool>* stop)
-      : run_(std::move(run)), tracker_(tracker), progress_(progress), stop_(stop) {}
+  Recorder(RunRecord run, Tracker& tracker, Progress& progress,
+           const std::atomic<bool>* stop)
+      : run_(std::move(run)),
+        tracker_(tracker),
+        progress_(progress),
+        stop_(stop) {}
 
   absl::Status Begin(int64_t resumed_step) override {
     FSL_RETURN_IF_ERROR(tracker_.BeginRun(run_, resumed_step));
@@ -40,7 +44,8 @@ class Recorder : public Observer {
   absl::Status Advance(double done) override {
     progress_.Advance(done);
     if (stop_ != nullptr && *stop_) {
-      return absl::CancelledError("interrupted. The same command goes on from here.");
+      return absl::CancelledError(
+          "interrupted. The same command goes on from here.");
     }
     return absl::Now() - flushed_ > kFlushInterval ? Flush() : absl::OkStatus();
   }
@@ -48,9 +53,10 @@ class Recorder : public Observer {
   absl::Status End(const absl::StatusOr<RunOutcome>& result) {
     if (!begun_ && !absl::IsAborted(result.status())) return absl::OkStatus();
     if (!begun_) FSL_RETURN_IF_ERROR(Begin(0));
-    RunOutcome outcome = result.value_or(RunOutcome{
-        absl::IsCancelled(result.status()) ? RunStatus::kInterrupted : RunStatus::kFailed,
-        std::string(result.status().message())});
+    RunOutcome outcome = result.value_or(
+        RunOutcome{absl::IsCancelled(result.status()) ? RunStatus::kInterrupted
+                                                      : RunStatus::kFailed,
+                   std::string(result.status().message())});
     outcome.seconds = absl::ToDoubleSeconds(absl::Now() - started_);
     FSL_RETURN_IF_ERROR(Flush());
     return tracker_.EndRun(run_.id, outcome);
@@ -68,7 +74,8 @@ class Recorder : public Observer {
 };
 
 std::string InWords(const absl::StatusOr<RunOutcome>& result) {
-  if (absl::IsAborted(result.status())) return absl::StrCat("failed: ", result.status().message());
+  if (absl::IsAborted(result.status()))
+    return absl::StrCat("failed: ", result.status().message());
   if (!result.ok()) return "stopped";
   if (result->episodes.empty()) return "done";
   const Estimate accuracy = MeanWithInterval(result->episodes[0].values);
@@ -78,7 +85,8 @@ std::string InWords(const absl::StatusOr<RunOutcome>& result) {
 }  // namespace
 
 absl::Status Runner::Expect(const RunConfig& config, const Pack& pack) {
-  FSL_ASSIGN_OR_RETURN(const auto chain, Survey(config, pack, &tracker_, workspace_.store()));
+  FSL_ASSIGN_OR_RETURN(const auto chain,
+                       Survey(config, pack, &tracker_, workspace_.store()));
   for (const Link& link : chain) {
     if (!link.done && expected_.insert(link.run.id).second) {
       progress_.Plan(EstimateWork(config, link.run.stage, pack));
@@ -91,7 +99,8 @@ absl::StatusOr<Chain> Runner::RunAll(const RunConfig& config, const Pack& pack,
                                      const std::string& label) {
   while (true) {
     // Each finished run's weights settle the id of the next.
-    FSL_ASSIGN_OR_RETURN(const auto links, Survey(config, pack, &tracker_, workspace_.store()));
+    FSL_ASSIGN_OR_RETURN(const auto links,
+                         Survey(config, pack, &tracker_, workspace_.store()));
     Chain chain;
     for (const Link& link : links) {
       chain.runs.push_back(link.run);
@@ -103,7 +112,8 @@ absl::StatusOr<Chain> Runner::RunAll(const RunConfig& config, const Pack& pack,
     const RunRecord& run = chain.runs[last];
     absl::Status& status = failures_[run.id];
     if (status.ok()) {
-      status = RunOne(config, run.stage, pack, last == 0 ? nullptr : &chain.runs[last - 1], label);
+      status = RunOne(config, run.stage, pack,
+                      last == 0 ? nullptr : &chain.runs[last - 1], label);
     }
     if (absl::IsAborted(status)) {
       chain.failure = Within(Name(run.stage), status);
@@ -113,26 +123,30 @@ absl::StatusOr<Chain> Runner::RunAll(const RunConfig& config, const Pack& pack,
   }
 }
 
-absl::Status Runner::RunOne(const RunConfig& config, Stage stage, const Pack& pack,
-                            const RunRecord* parent, const std::string& label) {
+absl::Status Runner::RunOne(const RunConfig& config, Stage stage,
+                            const Pack& pack, const RunRecord* parent,
+                            const std::string& label) {
   RunRecord run = DescribeRun(config, stage, pack, parent);
   run.provenance = workspace_.machine;
   const Store store = workspace_.store();
   FSL_ASSIGN_OR_RETURN(const auto earlier, tracker_.FindRun(run.id));
-  const Job job{
-      .id = run.id,
-      .stage = stage,
-      .config = StageConfig(config, stage, pack),
-      .pack = pack,
-      .store = store,
-      .parent_checkpoint =
-          parent == nullptr ? "" : store.Finished(parent->id, parent->weights_hash),
-      .resume = earlier.has_value() && std::filesystem::exists(store.Unfinished(run.id)),
-      .device = workspace_.machine.device};
+  const Job job{.id = run.id,
+                .stage = stage,
+                .config = StageConfig(config, stage, pack),
+                .pack = pack,
+                .store = store,
+                .parent_checkpoint =
+                    parent == nullptr
+                        ? ""
+                        : store.Finished(parent->id, parent->weights_hash),
+                .resume = earlier.has_value() &&
+                          std::filesystem::exists(store.Unfinished(run.id)),
+                .device = workspace_.machine.device};
 
   const bool scratch = stage == Stage::kTrain && parent == nullptr;
-  progress_.Start(absl::StrCat(label, ", ", Name(stage), scratch ? " from scratch" : ""),
-                  EstimateWork(config, stage, pack), job.resume);
+  progress_.Start(
+      absl::StrCat(label, ", ", Name(stage), scratch ? " from scratch" : ""),
+      EstimateWork(config, stage, pack), job.resume);
   Recorder recorder(run, tracker_, progress_, workspace_.stop);
   const absl::StatusOr<RunOutcome> result = Execute(job, recorder);
   FSL_RETURN_IF_ERROR(recorder.End(result));

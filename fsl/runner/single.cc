@@ -11,12 +11,15 @@
 namespace fsl {
 namespace {
 
-absl::Status PrintRun(const Tracker& tracker, const RunRecord& run, std::ostream& out) {
-  out << absl::StrFormat("%-8s  %s  %s\n", Name(run.stage), run.id, run.summary);
+absl::Status PrintRun(const Tracker& tracker, const RunRecord& run,
+                      std::ostream& out) {
+  out << absl::StrFormat("%-8s  %s  %s\n", Name(run.stage), run.id,
+                         run.summary);
   FSL_ASSIGN_OR_RETURN(const auto metrics, tracker.Summaries(run.id));
   for (const MetricSummary& metric : metrics) {
-    out << absl::StrFormat("%s: %.2f ± %.2f %s over %d episodes of %s\n", metric.name, metric.mean,
-                           metric.ci95, metric.unit, metric.episodes, run.dataset);
+    out << absl::StrFormat("%s: %.2f ± %.2f %s over %d episodes of %s\n",
+                           metric.name, metric.mean, metric.ci95, metric.unit,
+                           metric.episodes, run.dataset);
   }
   return absl::OkStatus();
 }
@@ -27,21 +30,26 @@ absl::StatusOr<RunRecord> WeightsOf(RunRecord run, const Tracker& tracker) {
     FSL_ASSIGN_OR_RETURN(run, tracker.ResolveRun(run.parent_id));
   }
   if (run.status == RunStatus::kDone) return run;
-  return InputError("run ", run.id, " has not finished, so it has no weights to test. `fsl show ",
-                    run.id, "` says why.");
+  return InputError(
+      "run ", run.id,
+      " has not finished, so it has no weights to test. `fsl show ", run.id,
+      "` says why.");
 }
 
 }  // namespace
 
-absl::Status TrainConfigFile(const std::filesystem::path& file, const RunConfig& overrides,
+absl::Status TrainConfigFile(const std::filesystem::path& file,
+                             const RunConfig& overrides,
                              const Workspace& workspace, std::ostream& out) {
   RunConfig config;
   FSL_RETURN_IF_ERROR(ParseTextFile(file, config));
-  FSL_RETURN_IF_ERROR(Within(file.string(), CheckApplies(config, {&config, 1})));
+  FSL_RETURN_IF_ERROR(
+      Within(file.string(), CheckApplies(config, {&config, 1})));
   Override(overrides, config);
   FSL_RETURN_IF_ERROR(Within("--set", CheckApplies(overrides, {&config, 1})));
   FSL_RETURN_IF_ERROR(Within(file.string(), CheckConfig(config)));
-  FSL_ASSIGN_OR_RETURN(const Pack pack, OpenDataset(workspace.data_dir, config.dataset()));
+  FSL_ASSIGN_OR_RETURN(const Pack pack,
+                       OpenDataset(workspace.data_dir, config.dataset()));
   for (const Stage stage : Stages(config)) {
     FSL_RETURN_IF_ERROR(Within(file.string(), CheckData(config, stage, pack)));
   }
@@ -49,16 +57,21 @@ absl::Status TrainConfigFile(const std::filesystem::path& file, const RunConfig&
   FSL_ASSIGN_OR_RETURN(Tracker tracker, Tracker::Open(workspace.database));
   Runner runner(workspace, tracker);
   FSL_RETURN_IF_ERROR(runner.Expect(config, pack));
-  FSL_ASSIGN_OR_RETURN(const Chain chain, runner.RunAll(config, pack, file.stem().string()));
-  for (const RunRecord& run : chain.runs) FSL_RETURN_IF_ERROR(PrintRun(tracker, run, out));
+  FSL_ASSIGN_OR_RETURN(const Chain chain,
+                       runner.RunAll(config, pack, file.stem().string()));
+  for (const RunRecord& run : chain.runs)
+    FSL_RETURN_IF_ERROR(PrintRun(tracker, run, out));
   return chain.failure;
 }
 
-absl::Status EvaluateRun(const std::string& id_or_prefix, const RunConfig& overrides,
-                         const Workspace& workspace, std::ostream& out) {
-  if (overrides.has_pretrain() || overrides.has_train() || overrides.has_objective()) {
-    return InputError("--set: pretrain, train and objective have no effect on a test. "
-                      "Use `fsl train` to change them.");
+absl::Status EvaluateRun(const std::string& id_or_prefix,
+                         const RunConfig& overrides, const Workspace& workspace,
+                         std::ostream& out) {
+  if (overrides.has_pretrain() || overrides.has_train() ||
+      overrides.has_objective()) {
+    return InputError(
+        "--set: pretrain, train and objective have no effect on a test. "
+        "Use `fsl train` to change them.");
   }
   FSL_RETURN_IF_ERROR(Tracker::OpenReadOnly(workspace.database).status());
   FSL_ASSIGN_OR_RETURN(Tracker tracker, Tracker::Open(workspace.database));
@@ -71,13 +84,16 @@ absl::Status EvaluateRun(const std::string& id_or_prefix, const RunConfig& overr
   Override(overrides, config);
   FSL_RETURN_IF_ERROR(Within("--set", CheckApplies(overrides, {&config, 1})));
   FSL_RETURN_IF_ERROR(Within("--set", CheckConfig(config)));
-  FSL_ASSIGN_OR_RETURN(const Pack pack, OpenDataset(workspace.data_dir, config.dataset()));
+  FSL_ASSIGN_OR_RETURN(const Pack pack,
+                       OpenDataset(workspace.data_dir, config.dataset()));
   FSL_RETURN_IF_ERROR(CheckData(config, Stage::kEval, pack));
 
   const RunRecord run = DescribeRun(config, Stage::kEval, pack, &trained);
   FSL_ASSIGN_OR_RETURN(const auto earlier, tracker.FindRun(run.id));
   if (!earlier || earlier->status != RunStatus::kDone) {
-    FSL_RETURN_IF_ERROR(Runner(workspace, tracker).RunOne(config, Stage::kEval, pack, &trained, trained.id));
+    FSL_RETURN_IF_ERROR(
+        Runner(workspace, tracker)
+            .RunOne(config, Stage::kEval, pack, &trained, trained.id));
   }
   return PrintRun(tracker, run, out);
 }

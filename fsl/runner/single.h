@@ -13,14 +13,16 @@
 namespace fsl {
 
 // Pre-trains if the file's config asks for it, trains and tests.
-absl::Status TrainConfigFile(const std::filesystem::path& file, const RunConfig& overrides,
+absl::Status TrainConfigFile(const std::filesystem::path& file,
+                             const RunConfig& overrides,
                              const Workspace& workspace, std::ostream& out);
 
 // Tests a run's weights under its own config with `overrides`. An evaluation
-// stands for the weights that it tested, and a pre-training is tested by nearest
-// prototype.
-absl::Status EvaluateRun(const std::string& id_or_prefix, const RunConfig& overrides,
-                         const Workspace& workspace, std::ostream& out);
+// stands for the weights that it tested, and a pre-training is tested by
+// nearest prototype.
+absl::Status EvaluateRun(const std::string& id_or_prefix,
+                         const RunConfig& overrides, const Workspace& workspace,
+                         std::ostream& out);
 
 }  // namespace fsl
 

@@ -15,16 +15,19 @@ namespace {
 constexpr int kIdDigits = 16;
 
 std::string Summary(const RunConfig& config, Stage stage, bool has_parent) {
-  const std::string backbone(BackboneConfig::Kind_Name(config.backbone().kind()));
+  const std::string backbone(
+      BackboneConfig::Kind_Name(config.backbone().kind()));
   if (stage == Stage::kPretrain) {
     return absl::StrCat(backbone, ", ", config.pretrain().epochs(), " epochs");
   }
   std::string method(LearnerConfig::Kind_Name(config.learner().kind()));
   if (config.objective().kind() != ObjectiveConfig::EPISODIC) {
-    absl::StrAppend(&method, " + ", ObjectiveConfig::Kind_Name(config.objective().kind()));
+    absl::StrAppend(&method, " + ",
+                    ObjectiveConfig::Kind_Name(config.objective().kind()));
   }
-  return absl::StrCat(method, ", ", backbone, has_parent ? "" : " from scratch", ", ",
-                      config.episode().ways(), "-way ", config.episode().shots(), "-shot");
+  return absl::StrCat(method, ", ", backbone, has_parent ? "" : " from scratch",
+                      ", ", config.episode().ways(), "-way ",
+                      config.episode().shots(), "-shot");
 }
 
 // Whether the stage takes random resized crops.
@@ -34,21 +37,25 @@ bool Crops(const RunConfig& config) {
   });
 }
 
-std::vector<std::string> Departures(const RunConfig& config, const PackInfo& pack) {
+std::vector<std::string> Departures(const RunConfig& config,
+                                    const PackInfo& pack) {
   std::vector<std::string> departures;
   const InputConfig& input = config.input();
   if (std::max(input.size(), input.resize_to()) > pack.size) {
-    departures.push_back(absl::StrCat("The stored images are enlarged from ", pack.size, " pixels."));
+    departures.push_back(absl::StrCat("The stored images are enlarged from ",
+                                      pack.size, " pixels."));
   }
   if (!input.expects_originals()) return departures;
   if (pack.largest_source <= pack.size) {
-    departures.push_back(absl::StrCat(
-        "The recipe resizes full-size photographs, but the imported files had at most ",
-        pack.largest_source, " pixels a side."));
+    departures.push_back(
+        absl::StrCat("The recipe resizes full-size photographs, but the "
+                     "imported files had at most ",
+                     pack.largest_source, " pixels a side."));
   }
   if (Crops(config)) {
-    departures.push_back(absl::StrCat("Random crops are cut from the stored ", pack.size,
-                                      "-pixel squares, not from full-size photographs."));
+    departures.push_back(
+        absl::StrCat("Random crops are cut from the stored ", pack.size,
+                     "-pixel squares, not from full-size photographs."));
   }
   return departures;
 }
@@ -137,7 +144,8 @@ EpisodeConfig PretrainValidationShape(const Pack& pack) {
 }
 
 int64_t PretrainSteps(const PretrainConfig& config, const Pack& pack) {
-  return std::ceil(config.epochs() * CountImages(pack, Split::kTrain) / config.batch_size());
+  return std::ceil(config.epochs() * CountImages(pack, Split::kTrain) /
+                   config.batch_size());
 }
 
 Split EvalSplit(const EvalConfig& config) {

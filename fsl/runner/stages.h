@@ -19,7 +19,8 @@ inline constexpr int kNumericsVersion = 1;
 
 std::vector<Stage> Stages(const RunConfig& config);
 
-// The part of `config` that the stage depends on, with its defaults written out.
+// The part of `config` that the stage depends on, with its defaults written
+// out.
 RunConfig StageConfig(const RunConfig& config, Stage stage, const Pack& pack);
 
 // The run of one stage, with its id, before it starts. `parent` is the finished

@@ -7,11 +7,14 @@
 
 namespace fsl {
 
-absl::StatusOr<std::vector<Link>> Survey(const RunConfig& config, const Pack& pack,
-                                         const Tracker* tracker, const Store& store) {
+absl::StatusOr<std::vector<Link>> Survey(const RunConfig& config,
+                                         const Pack& pack,
+                                         const Tracker* tracker,
+                                         const Store& store) {
   std::vector<Link> chain;
   for (const Stage stage : Stages(config)) {
-    Link link{DescribeRun(config, stage, pack, chain.empty() ? nullptr : &chain.back().run)};
+    Link link{DescribeRun(config, stage, pack,
+                          chain.empty() ? nullptr : &chain.back().run)};
     if (tracker != nullptr) {
       FSL_ASSIGN_OR_RETURN(const auto found, tracker->FindRun(link.run.id));
       if (found && found->status == RunStatus::kDone) link = {*found, true};
@@ -21,7 +24,8 @@ absl::StatusOr<std::vector<Link>> Survey(const RunConfig& config, const Pack& pa
   for (size_t i = chain.size() - 1; i > 0; --i) {
     Link& parent = chain[i - 1];
     if (!chain[i].done && parent.done) {
-      parent.done = std::filesystem::exists(store.Finished(parent.run.id, parent.run.weights_hash));
+      parent.done = std::filesystem::exists(
+          store.Finished(parent.run.id, parent.run.weights_hash));
     }
   }
   return chain;

@@ -23,8 +23,10 @@ struct Link {
 
 // One link for each stage. A finished run whose checkpoint is needed and gone
 // counts as not done. Without a tracker nothing is done.
-absl::StatusOr<std::vector<Link>> Survey(const RunConfig& config, const Pack& pack,
-                                         const Tracker* tracker, const Store& store);
+absl::StatusOr<std::vector<Link>> Survey(const RunConfig& config,
+                                         const Pack& pack,
+                                         const Tracker* tracker,
+                                         const Store& store);
 
 }  // namespace fsl
 

@@ -34,7 +34,8 @@ double EvaluationPasses(const RunConfig& config, const EpisodeConfig& shape,
   const double supports = shape.ways() * shape.shots();
   const double queries = shape.ways() * shape.queries();
   if (!config.learner().has_inner_loop()) {
-    return std::min(episodes * (supports + queries), images) + episodes * (views - 1) * supports;
+    return std::min(episodes * (supports + queries), images) +
+           episodes * (views - 1) * supports;
   }
   const InnerLoopConfig& loop = config.learner().inner_loop();
   const int steps = loop.test_steps() < 0 ? loop.steps() : loop.test_steps();
@@ -47,27 +48,32 @@ double StepPasses(const RunConfig& config) {
   const double repeats = config.learner().has_inner_loop()
                              ? loop.steps() * (loop.second_order() ? 4 : 1)
                              : 1;
-  const double tasks = config.objective().has_llc() ? config.objective().llc().views()
-                                                    : config.objective().episodic().tasks();
-  return kWithBackward * tasks * shape.ways() * (repeats * shape.shots() + shape.queries());
+  const double tasks = config.objective().has_llc()
+                           ? config.objective().llc().views()
+                           : config.objective().episodic().tasks();
+  return kWithBackward * tasks * shape.ways() *
+         (repeats * shape.shots() + shape.queries());
 }
 
 double Passes(const RunConfig& config, Stage stage, const Pack& pack) {
-  const auto validation = [&](const ValidationConfig& v, const EpisodeConfig& shape) {
-    return v.times() *
-           EvaluationPasses(config, shape, v.episodes(), 1, CountImages(pack, Split::kVal));
+  const auto validation = [&](const ValidationConfig& v,
+                              const EpisodeConfig& shape) {
+    return v.times() * EvaluationPasses(config, shape, v.episodes(), 1,
+                                        CountImages(pack, Split::kVal));
   };
   switch (stage) {
     case Stage::kPretrain:
-      return kWithBackward * config.pretrain().epochs() * CountImages(pack, Split::kTrain) +
-             validation(config.pretrain().validation(), PretrainValidationShape(pack));
+      return kWithBackward * config.pretrain().epochs() *
+                 CountImages(pack, Split::kTrain) +
+             validation(config.pretrain().validation(),
+                        PretrainValidationShape(pack));
     case Stage::kTrain:
       if (config.train().steps() == 0) return 1;
       return config.train().steps() * StepPasses(config) +
              validation(config.train().validation(), config.episode());
     case Stage::kEval:
-      return EvaluationPasses(config, config.episode(), config.eval().episodes(),
-                              config.eval().views(),
+      return EvaluationPasses(config, config.episode(),
+                              config.eval().episodes(), config.eval().views(),
                               CountImages(pack, EvalSplit(config.eval())));
   }
   return 0;

@@ -1,7 +1,6 @@
 #include "fsl/train/checkpoint.h"
 
 #include <ATen/ops/from_blob.h>
-#include <c10/util/accumulate.h>
 
 #include <algorithm>
 #include <climits>
@@ -24,7 +23,8 @@ constexpr std::string_view kVersion = "1 ";
 constexpr uint64_t kMaxBytes = INT_MAX;  // Protobuf's limit
 
 std::string Bytes(const at::Tensor& tensor) {
-  const at::Tensor plain = tensor.detach().to(at::kCPU, at::kFloat).contiguous();
+  const at::Tensor plain =
+      tensor.detach().to(at::kCPU, at::kFloat).contiguous();
   return {static_cast<const char*>(plain.const_data_ptr()), plain.nbytes()};
 }
 
@@ -46,10 +46,12 @@ void Store(const Model& model, int64_t step, stored::Model& to) {
 Weights Restore(const StoredTensors& from, at::Device device) {
   Weights weights;
   for (const stored::Tensor& entry : from) {
-    const std::vector<int64_t> shape(entry.shape().begin(), entry.shape().end());
-    const at::Tensor flat =
-        at::from_blob(const_cast<char*>(entry.values().data()),
-                      {static_cast<int64_t>(entry.values().size() / sizeof(float))}, at::kFloat);
+    const std::vector<int64_t> shape(entry.shape().begin(),
+                                     entry.shape().end());
+    const at::Tensor flat = at::from_blob(
+        const_cast<char*>(entry.values().data()),
+        {static_cast<int64_t>(entry.values().size() / sizeof(float))},
+        at::kFloat);
     weights[entry.name()] = flat.view(shape).clone().to(device);
   }
   return weights;
@@ -70,10 +72,12 @@ absl::Status SaveCheckpoint(const Checkpoint& checkpoint,
   message.set_best_accuracy(checkpoint.best_accuracy);
   if (message.ByteSizeLong() > kMaxBytes - 100) {
     return absl::AbortedError(absl::StrCat(
-        path.string(), " would pass a checkpoint's limit of 2 GiB. Use a narrower network."));
+        path.string(),
+        " would pass a checkpoint's limit of 2 GiB. Use a narrower network."));
   }
   const std::string body = message.SerializeAsString();
-  return WriteFileAtomically(path, {kMagic, kVersion, Hasher().Add(body).Hex(), "\n", body});
+  return WriteFileAtomically(
+      path, {kMagic, kVersion, Hasher().Add(body).Hex(), "\n", body});
 }
 
 absl::StatusOr<Checkpoint> LoadCheckpoint(const std::filesystem::path& path,
@@ -85,18 +89,22 @@ absl::StatusOr<Checkpoint> LoadCheckpoint(const std::filesystem::path& path,
       std::string_view(content).substr(std::min(line_end + 1, content.size()));
   if (line.starts_with(kMagic) && line.size() < content.size() &&
       !line.substr(kMagic.size()).starts_with(kVersion)) {
-    return InputError(path.string(), " was written by a newer fsl. Update fsl to read it.");
+    return InputError(path.string(),
+                      " was written by a newer fsl. Update fsl to read it.");
   }
   stored::Checkpoint message;
   if (line != absl::StrCat(kMagic, kVersion, Hasher().Add(body).Hex()) ||
       !message.ParseFromString(body)) {
-    return absl::DataLossError(absl::StrCat(
-        path.string(), " is damaged, or is not an fsl checkpoint. Restore it, or "
-        "delete it and its run will be trained again."));
+    return absl::DataLossError(
+        absl::StrCat(path.string(),
+                     " is damaged, or is not an fsl checkpoint. Restore it, or "
+                     "delete it and its run will be trained again."));
   }
-  return Checkpoint{Restore(message.model(), device), message.model().step(),
+  return Checkpoint{Restore(message.model(), device),
+                    message.model().step(),
                     Restore(message.optimizer(), device),
-                    Restore(message.best(), device), message.best().step(),
+                    Restore(message.best(), device),
+                    message.best().step(),
                     message.best_accuracy()};
 }
 

@@ -22,13 +22,16 @@ Tensor Direction(const OptimizerConfig& config, int64_t step,
     return slot;
   };
   if (config.kind() == OptimizerConfig::SGD) {
-    return g.add(accumulate("/velocity", config.momentum(), 1, g), config.momentum());
+    return g.add(accumulate("/velocity", config.momentum(), 1, g),
+                 config.momentum());
   }
   if (config.kind() == OptimizerConfig::RMSPROP) {
     return g / (accumulate("/square", 0.9, 0.1, g.square()).sqrt() + 1e-10);
   }
-  const auto unbiased_average = [&](const char* which, double beta, const Tensor& x) {
-    return accumulate(which, beta, 1 - beta, x) / (1 - std::pow(beta, step + 1));
+  const auto unbiased_average = [&](const char* which, double beta,
+                                    const Tensor& x) {
+    return accumulate(which, beta, 1 - beta, x) /
+           (1 - std::pow(beta, step + 1));
   };
   return unbiased_average("/mean", 0.9, g) /
          (unbiased_average("/square", 0.999, g.square()).sqrt() + 1e-8);
@@ -36,7 +39,8 @@ Tensor Direction(const OptimizerConfig& config, int64_t step,
 
 }  // namespace
 
-double ScheduleFactor(const ScheduleConfig& schedule, int64_t step, int64_t steps) {
+double ScheduleFactor(const ScheduleConfig& schedule, int64_t step,
+                      int64_t steps) {
   const double time = static_cast<double>(step) / steps;
   double factor = 1;
   switch (schedule.kind()) {
@@ -54,7 +58,8 @@ double ScheduleFactor(const ScheduleConfig& schedule, int64_t step, int64_t step
     case ScheduleConfig::COSINE: {
       const double warmup = schedule.warmup();
       if (time < warmup) return std::min((step + 1) / (warmup * steps), 1.0);
-      return (1 + std::cos(std::numbers::pi * (time - warmup) / (1 - warmup))) / 2;
+      return (1 + std::cos(std::numbers::pi * (time - warmup) / (1 - warmup))) /
+             2;
     }
   }
   return factor;
@@ -71,18 +76,22 @@ double Norm(const Weights& gradients) {
 
 Optimized Update(const OptimizerConfig& config, int64_t step, int64_t steps,
                  Optimized state, const Weights& gradients) {
-  const double base_rate = config.rate() * ScheduleFactor(config.schedule(), step, steps);
-  const double shrink =
-      config.clip_norm() > 0 ? config.clip_norm() / (Norm(gradients) + 1e-6) : 1;
+  const double base_rate =
+      config.rate() * ScheduleFactor(config.schedule(), step, steps);
+  const double shrink = config.clip_norm() > 0
+                            ? config.clip_norm() / (Norm(gradients) + 1e-6)
+                            : 1;
   const bool decoupled = config.kind() == OptimizerConfig::ADAMW;
   for (const auto& [name, gradient] : gradients) {
     const double rate =
-        base_rate * (name.starts_with("encoder.") ? 1 : config.head_rate_factor());
+        base_rate *
+        (name.starts_with("encoder.") ? 1 : config.head_rate_factor());
     Tensor& weight = state.weights.at(name);
     // One layout, so that a run resumed from a file does the same arithmetic.
     Tensor g = gradient.contiguous();
     if (shrink < 1) g = g * shrink;
-    if (config.clip_value() > 0) g = g.clamp(-config.clip_value(), config.clip_value());
+    if (config.clip_value() > 0)
+      g = g.clamp(-config.clip_value(), config.clip_value());
     if (decoupled) {
       weight = weight * (1 - rate * config.weight_decay());
     } else {

@@ -11,7 +11,8 @@
 namespace fsl {
 
 // The factor on the rate at step 0, ..., steps - 1.
-double ScheduleFactor(const ScheduleConfig& schedule, int64_t step, int64_t steps);
+double ScheduleFactor(const ScheduleConfig& schedule, int64_t step,
+                      int64_t steps);
 
 double Norm(const Weights& gradients);
 

@@ -31,10 +31,11 @@ absl::StatusOr<Checkpoint> TakeStep(const Training& training, Checkpoint state,
 
   const double value = total.item<double>(), norm = Norm(gradients);
   if (!(value < kDivergedLoss) || !std::isfinite(norm)) {
-    return absl::AbortedError(absl::StrCat(
-        "diverged at step ", state.step, ": the loss is ", value,
-        " and its gradient's norm ", norm, ". Lower the optimizer's rate or, if "
-        "there is one, learner.inner_loop.rate."));
+    return absl::AbortedError(
+        absl::StrCat("diverged at step ", state.step, ": the loss is ", value,
+                     " and its gradient's norm ", norm,
+                     ". Lower the optimizer's rate or, if "
+                     "there is one, learner.inner_loop.rate."));
   }
   observer.Log({state.step, "loss/total", value});
   observer.Log({state.step, "gradient_norm", norm});
@@ -55,8 +56,10 @@ absl::Status ValidateIfDue(const Training& training, Checkpoint& state,
     return step * training.validations / training.steps;
   };
   if (due_by(state.step) == due_by(state.step - 1)) return absl::OkStatus();
-  const absl::StatusOr<double> accuracy = training.validate(state.model, state.step);
-  FSL_RETURN_IF_ERROR(Within(absl::StrCat("validation at step ", state.step), accuracy.status()));
+  const absl::StatusOr<double> accuracy =
+      training.validate(state.model, state.step);
+  FSL_RETURN_IF_ERROR(Within(absl::StrCat("validation at step ", state.step),
+                             accuracy.status()));
   observer.Log({state.step, "val/accuracy", *accuracy});
   if (*accuracy > state.best_accuracy) {
     state.best = state.model;
@@ -69,7 +72,8 @@ absl::Status ValidateIfDue(const Training& training, Checkpoint& state,
 // Changes `state` only by whole steps, each with its validation.
 absl::Status Advance(const Training& training, Checkpoint& state,
                      const Batch& batch, Observer& observer) {
-  FSL_ASSIGN_OR_RETURN(Checkpoint next, TakeStep(training, state, batch, observer));
+  FSL_ASSIGN_OR_RETURN(Checkpoint next,
+                       TakeStep(training, state, batch, observer));
   FSL_RETURN_IF_ERROR(ValidateIfDue(training, next, observer));
   state = std::move(next);
   return observer.Advance(static_cast<double>(state.step) / training.steps);
@@ -81,7 +85,8 @@ absl::StatusOr<Checkpoint> Train(const Training& training, Checkpoint state,
                                  Observer& observer) {
   const auto prefetch = [&](int64_t step) {
     return std::async(std::launch::async, [&training, step] {
-      return training.objective.Sample(training.loader, training.key.Fork("data"), step);
+      return training.objective.Sample(training.loader,
+                                       training.key.Fork("data"), step);
     });
   };
   std::future<Batch> coming = prefetch(state.step);

@@ -12,7 +12,8 @@
 DEFINE_string(dataset, "",
               "An imported data set to use. In a table it replaces the first "
               "one; OLD=NEW,... replaces any.");
-DEFINE_string(set, "", "Config fields to change, such as 'train { steps: 100 }'.");
+DEFINE_string(set, "",
+              "Config fields to change, such as 'train { steps: 100 }'.");
 DEFINE_string(device, "auto", "auto, cpu, cuda or cuda:N.");
 DEFINE_int32(threads, 0, "CPU threads; 0 takes one for each core.");
 
@@ -29,7 +30,8 @@ void AskToStop(int signal) {
 }  // namespace
 
 std::vector<std::string> WithTrainingFlags(std::vector<std::string> others) {
-  others.insert(others.end(), {"dataset", "set", "db", "data_dir", "device", "threads"});
+  others.insert(others.end(),
+                {"dataset", "set", "db", "data_dir", "device", "threads"});
   return others;
 }
 
@@ -40,7 +42,8 @@ absl::StatusOr<RunConfig> OverridesFromFlags() {
 }
 
 absl::StatusOr<Workspace> WorkspaceFromFlags() {
-  FSL_ASSIGN_OR_RETURN(Provenance machine, SetUpMachine(FLAGS_device, FLAGS_threads));
+  FSL_ASSIGN_OR_RETURN(Provenance machine,
+                       SetUpMachine(FLAGS_device, FLAGS_threads));
   machine.commit = BuildCommit();
   machine.dirty = BuildIsDirty();
   std::signal(SIGINT, AskToStop);
