@@ -18,9 +18,9 @@ DEFINE_string(scale, "",
               "demo (built-in data, minutes), small (real data, Conv4, fit for "
               "a CPU) or paper (the paper's protocol). By default demo, or "
               "small with --dataset.");
-DEFINE_string(
-    only, "",
-    "Only the cells whose \"row / column\" label contains this text.");
+DEFINE_string(only, "",
+              "Only the cells whose \"row / column\" label contains this text; "
+              "^ stands for its start.");
 DEFINE_string(seeds, "0", "Training seeds, such as 0,1,2.");
 DEFINE_bool(dry_run, false, "Print the plan and train nothing.");
 

@@ -28,3 +28,8 @@ cc_library(
     hdrs = ["files.h"],
     deps = [":status"],
 )
+
+cc_library(
+    name = "cell_label",
+    hdrs = ["cell_label.h"],
+)

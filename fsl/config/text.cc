@@ -48,16 +48,18 @@ int EditDistance(const std::string& a, const std::string& b) {
   return row.back();
 }
 
-// Adds the values of every enumerated field called `name` at or below `type`.
-void CollectValues(const pb::Descriptor& type, const std::string& name,
-                   std::set<std::string>& values) {
+// Adds a line with the values of each enumerated field called `name`.
+void ListValues(const pb::Descriptor& type, const std::string& prefix,
+                const std::string& name, std::string& lines) {
   for (int i = 0; i < type.field_count(); ++i) {
     const pb::FieldDescriptor& field = *type.field(i);
+    const std::string path = absl::StrCat(prefix, field.name());
     if (field.message_type() != nullptr) {
-      CollectValues(*field.message_type(), name, values);
+      ListValues(*field.message_type(), path + ".", name, lines);
     } else if (field.enum_type() != nullptr && field.name() == name) {
+      absl::StrAppend(&lines, "\n  ", path, ":");
       for (int j = 0; j < field.enum_type()->value_count(); ++j) {
-        values.emplace(field.enum_type()->value(j)->name());
+        absl::StrAppend(&lines, " ", field.enum_type()->value(j)->name());
       }
     }
   }
@@ -73,28 +75,26 @@ std::string Nearest(const std::set<std::string>& names,
 
 std::string Remedy(const std::string& complaint, const pb::Descriptor& root) {
   std::smatch match;
-  std::set<std::string> names;
   if (std::regex_search(
           complaint, match,
           std::regex(R"re(type "(.*)" has no field named "(.*)")re"))) {
     const pb::Descriptor& type =
         *root.file()->pool()->FindMessageTypeByName(match.str(1));
-    for (int i = 0; i < type.field_count(); ++i)
+    std::set<std::string> names;
+    for (int i = 0; i < type.field_count(); ++i) {
       names.emplace(type.field(i)->name());
+    }
     return absl::StrCat("Did you mean \"", Nearest(names, match.str(2)),
                         "\"? Its fields are ", absl::StrJoin(names, ", "), ".");
   }
   if (std::regex_search(
           complaint, match,
           std::regex(R"re(value of "(.*)" for field "(.*)")re"))) {
-    CollectValues(root, match.str(2), names);
+    std::string lines;
+    ListValues(root, "", match.str(2), lines);
+    if (!lines.empty()) return "The values are:" + lines;
   }
-  if (names.empty()) {
-    return "Write Protobuf text, such as: train { steps: 100 }";
-  }
-  return absl::StrCat("The nearest value of a field of that name is ",
-                      Nearest(names, match.str(1)),
-                      "; fsl/proto lists them all.");
+  return "Write Protobuf text, such as: train { steps: 100 }";
 }
 
 }  // namespace

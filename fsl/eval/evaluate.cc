@@ -46,7 +46,7 @@ absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(
 
   EpisodeMetric accuracy{"accuracy", "percent"};
   EpisodeMetric consistency{"consistency", "percent"};
-  bool sees_queries = false;
+  bool tells_queries_apart = false;
   for (int i = 0; i < evaluation.episodes; ++i) {
     const Draw draw = draw_episode(i);
     const Context context{.key = evaluation.key.Fork(i).Fork("learner"),
@@ -74,8 +74,9 @@ absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(
                        "learner.inner_loop.rate, if there is one, or the "
                        "optimizer's rate."));
     }
-    sees_queries =
-        sees_queries || logits.ne(logits.narrow(1, 0, 1)).any().item<bool>();
+    const at::Tensor choices = logits.argmax(-1);
+    tells_queries_apart |=
+        choices.ne(choices.narrow(1, 0, 1)).any().item<bool>();
     const at::Tensor labels = loader.Labels(draw.ways, std::ssize(draw.query));
     accuracy.values.push_back(100 * Accuracy(logits, labels).item<double>());
     if (evaluation.views > 1) {
@@ -84,10 +85,10 @@ absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(
     FSL_RETURN_IF_ERROR(
         tick(std::lerp(encoding_share, 1, (i + 1.0) / evaluation.episodes)));
   }
-  if (!sees_queries) {
+  if (evaluation.refuse_collapse && !tells_queries_apart) {
     return absl::AbortedError(
-        "collapsed: the model gives every query the same logits. Lower the "
-        "optimizer's rate, and check that the images differ.");
+        "collapsed: in every episode the model gives all queries one class. "
+        "Lower the optimizer's rate, or train for longer.");
   }
   if (evaluation.views == 1) return std::vector{accuracy};
   return std::vector{accuracy, consistency};

@@ -12,6 +12,7 @@ cc_library(
     srcs = ["measured_table.cc"],
     hdrs = ["measured_table.h"],
     deps = [
+        "//fsl/base:cell_label",
         "//fsl/base:status",
         "//fsl/proto:table",
         "//fsl/tracking:records",

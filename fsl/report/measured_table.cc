@@ -14,7 +14,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/match.h"
+#include "fsl/base/cell_label.h"
 #include "fsl/base/status.h"
 #include "fsl/proto/table.pb.h"
 #include "fsl/tracking/records.h"
@@ -39,7 +39,7 @@ bool IsSelected(const CellRecord& cell, const TableSelection& selection) {
 bool IsShown(const Table& table, const Table::Row& row,
              const std::string& only) {
   return std::ranges::any_of(table.column(), [&](const Table::Column& column) {
-    return absl::StrContains(row.label() + " / " + column.label(), only);
+    return IsChosen(row.label(), column.label(), only);
   });
 }
 

@@ -79,7 +79,12 @@ std::string Heading(const MeasuredTable& table,
   std::string text = absl::StrCat(
       "## ", EscapeMarkdown(title.empty() ? selection.experiment : title),
       "\n\n", Item("Scale: ", selection.scale), DataItems(table, selection));
-  if (!selection.variant.empty()) text += Item("Variant: ", selection.variant);
+  if (!selection.variant.empty()) {
+    text += Item("Variant: ", selection.variant) +
+            Item(
+                "The title, the labels and the published figures do not "
+                "reflect the variant");
+  }
   text += selection.seeds.size() == 1
               ? Item("Training seed: ", selection.seeds.front(),
                      " (n=1, so the spread over seeds is unknown)")

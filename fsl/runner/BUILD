@@ -29,6 +29,7 @@ cc_library(
     hdrs = ["plan.h"],
     deps = [
         ":stages",
+        "//fsl/base:cell_label",
         "//fsl/proto:table",
     ],
 )

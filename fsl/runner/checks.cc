@@ -11,7 +11,9 @@ namespace fsl {
 namespace {
 
 absl::Status CheckSchedule(const char* stage, const ScheduleConfig& schedule) {
-  if (schedule.at_size() == schedule.scale_size() &&
+  if ((schedule.kind() != ScheduleConfig::MILESTONES ||
+       schedule.at_size() > 0) &&
+      schedule.at_size() == schedule.scale_size() &&
       std::ranges::is_sorted(schedule.at())) {
     return absl::OkStatus();
   }
@@ -90,6 +92,13 @@ absl::Status CheckConfig(const RunConfig& config) {
       CheckSchedule("pretrain", full.pretrain().optimizer().schedule()));
   FSL_RETURN_IF_ERROR(
       CheckSchedule("train", full.train().optimizer().schedule()));
+  for (const AugmentConfig* augment :
+       {&full.pretrain().augment(), &full.objective().episodic().augment(),
+        &full.objective().llc().augment(), &full.eval().augment()}) {
+    if (augment->min_blur_sigma() > augment->max_blur_sigma()) {
+      return InputError("min_blur_sigma must be at most max_blur_sigma.");
+    }
+  }
   return CheckMamlHead(full);
 }
 
@@ -98,12 +107,19 @@ absl::Status CheckApplies(const RunConfig& written,
   std::map<std::string, std::string> unused = SetFields(written);
   for (RunConfig config : configs) {
     Complete(config);
+    if (config.pretrain().epochs() == 0) {
+      config.clear_pretrain();
+      config.mutable_pretrain()->set_epochs(0);
+    }
     for (const auto& [path, value] : SetFields(config)) unused.erase(path);
   }
   if (unused.empty()) return absl::OkStatus();
-  return InputError(unused.begin()->first,
-                    " has no effect, because it belongs to another "
-                    "`kind` than the one in use. Remove it, or set the kind.");
+  const std::string& path = unused.begin()->first;
+  return InputError(
+      path, " has no effect, because ",
+      path.starts_with("pretrain.") ? "pretrain.epochs is 0 or " : "",
+      "it belongs to another `kind` than the one in use. Remove it, or change "
+      "that.");
 }
 
 absl::Status CheckData(const RunConfig& config, Stage stage, const Pack& pack) {

@@ -49,6 +49,8 @@ absl::StatusOr<RunOutcome> RunTraining(const Job& job, const Recipe& recipe,
                                        Observer& observer) {
   FSL_ASSIGN_OR_RETURN(const Checkpoint start,
                        Start(job, *recipe.objective, recipe.key));
+  // A store that cannot be written shows now, not after the work.
+  FSL_RETURN_IF_ERROR(SaveCheckpoint(start, job.store.Unfinished(job.id)));
   FSL_RETURN_IF_ERROR(observer.Begin(start.step));
   const Loader train = MakeLoader(job, Split::kTrain);
   const Loader val = MakeLoader(job, Split::kVal);
@@ -58,7 +60,8 @@ absl::StatusOr<RunOutcome> RunTraining(const Job& job, const Recipe& recipe,
     const Evaluation evaluation{.shape = recipe.validation_shape,
                                 .episodes = recipe.validation.episodes(),
                                 .key = RandomKey().Fork("validation"),
-                                .step = step};
+                                .step = step,
+                                .refuse_collapse = false};
     const Tick tick = [&](double) {
       return observer.Advance(static_cast<double>(step) / recipe.steps);
     };
@@ -67,11 +70,12 @@ absl::StatusOr<RunOutcome> RunTraining(const Job& job, const Recipe& recipe,
     return MeanWithInterval(metrics[0].values).mean;
   };
   FSL_ASSIGN_OR_RETURN(
-      const Checkpoint chosen,
+      Checkpoint chosen,
       Train(
           {*recipe.objective, train, recipe.optimizer, recipe.key, recipe.steps,
            recipe.validation.times(), validate, job.store.Unfinished(job.id)},
           start, observer));
+  for (const PackClass& c : train.classes()) chosen.classes.insert(c.name);
   RunOutcome outcome{.weights_hash = WeightsHash(chosen.model),
                      .selected_step = chosen.step};
   FSL_RETURN_IF_ERROR(
@@ -94,12 +98,26 @@ absl::Status CheckFits(const Learner& learner, const Model& model) {
   return absl::OkStatus();
 }
 
+absl::Status CheckUnseen(const Job& job, const Checkpoint& trained) {
+  if (job.config.eval().allow_training_classes()) return absl::OkStatus();
+  for (const PackClass& c : job.pack.Classes(EvalSplit(job.config.eval()))) {
+    if (!trained.classes.contains(c.name)) continue;
+    return InputError(
+        "the model was trained on class \"", c.name, "\", which data set \"",
+        job.config.dataset(),
+        "\" would test. Use other data or, if only the names are the same, "
+        "set eval { allow_training_classes: true }.");
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<RunOutcome> RunEvaluation(const Job& job, const Learner& learner,
                                          Observer& observer) {
   FSL_ASSIGN_OR_RETURN(
       const Checkpoint trained,
       LoadCheckpoint(job.parent_checkpoint, at::Device(job.device)));
   FSL_RETURN_IF_ERROR(CheckFits(learner, trained.model));
+  FSL_RETURN_IF_ERROR(CheckUnseen(job, trained));
   FSL_RETURN_IF_ERROR(observer.Begin(0));
   const EvalConfig& config = job.config.eval();
   const Evaluation evaluation{job.config.episode(),

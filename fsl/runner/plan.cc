@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
@@ -129,7 +128,7 @@ absl::StatusOr<std::vector<Cell>> PlanCells(const Table& table,
   std::vector<std::string> labels;
   for (Cell cell : all) {
     labels.push_back(cell.Label());
-    if (!absl::StrContains(cell.Label(), selection.only)) continue;
+    if (!IsChosen(cell.row, cell.column, selection.only)) continue;
     Override(selection.overrides, cell.config);
     FSL_RETURN_IF_ERROR(Within(cell.Label(), CheckConfig(cell.config)));
     configs.push_back(cell.config);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "fsl/base/cell_label.h"
 #include "fsl/proto/table.pb.h"
 
 namespace fsl {
@@ -26,7 +27,7 @@ struct Selection {
 
 // One training seed of one runnable entry.
 struct Cell {
-  std::string Label() const { return row + " / " + column; }
+  std::string Label() const { return CellLabel(row, column); }
 
   std::string row;
   std::string column;

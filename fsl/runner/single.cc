@@ -24,6 +24,19 @@ absl::Status PrintRun(const Tracker& tracker, const RunRecord& run,
   return absl::OkStatus();
 }
 
+absl::Status CheckTestOnly(const RunConfig& overrides) {
+  for (const auto& [path, value] : SetFields(overrides)) {
+    for (const char* section :
+         {"pretrain.", "train.", "objective.", "backbone."}) {
+      if (!path.starts_with(section) || path == "backbone.precision") continue;
+      return InputError(
+          "--set: ", path,
+          " is fixed once the model is trained. Use `fsl train` to change it.");
+    }
+  }
+  return absl::OkStatus();
+}
+
 // The finished run whose weights `run` stands for.
 absl::StatusOr<RunRecord> WeightsOf(RunRecord run, const Tracker& tracker) {
   if (run.stage == Stage::kEval) {
@@ -67,12 +80,7 @@ absl::Status TrainConfigFile(const std::filesystem::path& file,
 absl::Status EvaluateRun(const std::string& id_or_prefix,
                          const RunConfig& overrides, const Workspace& workspace,
                          std::ostream& out) {
-  if (overrides.has_pretrain() || overrides.has_train() ||
-      overrides.has_objective()) {
-    return InputError(
-        "--set: pretrain, train and objective have no effect on a test. "
-        "Use `fsl train` to change them.");
-  }
+  FSL_RETURN_IF_ERROR(CheckTestOnly(overrides));
   FSL_RETURN_IF_ERROR(Tracker::OpenReadOnly(workspace.database).status());
   FSL_ASSIGN_OR_RETURN(Tracker tracker, Tracker::Open(workspace.database));
   FSL_ASSIGN_OR_RETURN(const RunRecord given, tracker.ResolveRun(id_or_prefix));
@@ -86,11 +94,25 @@ absl::Status EvaluateRun(const std::string& id_or_prefix,
   FSL_RETURN_IF_ERROR(Within("--set", CheckConfig(config)));
   FSL_ASSIGN_OR_RETURN(const Pack pack,
                        OpenDataset(workspace.data_dir, config.dataset()));
+  if (!overrides.has_dataset() &&
+      pack.info().fingerprint != given.data_fingerprint) {
+    return InputError(
+        "data set \"", given.dataset, "\" has changed since run ", given.id,
+        ". To test on it as it is now, pass --dataset=", given.dataset, ".");
+  }
   FSL_RETURN_IF_ERROR(CheckData(config, Stage::kEval, pack));
 
   const RunRecord run = DescribeRun(config, Stage::kEval, pack, &trained);
   FSL_ASSIGN_OR_RETURN(const auto earlier, tracker.FindRun(run.id));
   if (!earlier || earlier->status != RunStatus::kDone) {
+    const std::filesystem::path weights =
+        workspace.store().Finished(trained.id, trained.weights_hash);
+    if (!std::filesystem::exists(weights)) {
+      return InputError(weights.string(),
+                        " is gone. Restore it, or give the command that "
+                        "trained it this --set, "
+                        "which trains it again.");
+    }
     FSL_RETURN_IF_ERROR(
         Runner(workspace, tracker)
             .RunOne(config, Stage::kEval, pack, &trained, trained.id));

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kIdDigits = 16;
 
-std::string Summary(const RunConfig& config, Stage stage, bool has_parent) {
+std::string Summary(const RunConfig& config, Stage stage, bool scratch) {
   const std::string backbone(
       BackboneConfig::Kind_Name(config.backbone().kind()));
   if (stage == Stage::kPretrain) {
@@ -25,7 +25,7 @@ std::string Summary(const RunConfig& config, Stage stage, bool has_parent) {
     absl::StrAppend(&method, " + ",
                     ObjectiveConfig::Kind_Name(config.objective().kind()));
   }
-  return absl::StrCat(method, ", ", backbone, has_parent ? "" : " from scratch",
+  return absl::StrCat(method, ", ", backbone, scratch ? " from scratch" : "",
                       ", ", config.episode().ways(), "-way ",
                       config.episode().shots(), "-shot");
 }
@@ -94,7 +94,9 @@ RunRecord DescribeRun(const RunConfig& config, Stage stage, const Pack& pack,
   RunConfig own = StageConfig(config, stage, pack);
   RunRecord run;
   run.stage = stage;
-  run.summary = Summary(config, stage, parent != nullptr);
+  run.summary = Summary(config, stage,
+                        parent == nullptr || (parent->stage == Stage::kTrain &&
+                                              parent->parent_id.empty()));
   run.config = ToText(own);
   run.seed = stage == Stage::kPretrain ? own.pretrain().seed()
              : stage == Stage::kTrain  ? own.train().seed()

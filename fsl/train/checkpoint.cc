@@ -70,6 +70,8 @@ absl::Status SaveCheckpoint(const Checkpoint& checkpoint,
   Store(checkpoint.optimizer, *message.mutable_optimizer());
   Store(checkpoint.best, checkpoint.best_step, *message.mutable_best());
   message.set_best_accuracy(checkpoint.best_accuracy);
+  message.mutable_classes()->Assign(checkpoint.classes.begin(),
+                                    checkpoint.classes.end());
   if (message.ByteSizeLong() > kMaxBytes - 100) {
     return absl::AbortedError(absl::StrCat(
         path.string(),
@@ -105,7 +107,8 @@ absl::StatusOr<Checkpoint> LoadCheckpoint(const std::filesystem::path& path,
                     Restore(message.optimizer(), device),
                     Restore(message.best(), device),
                     message.best().step(),
-                    message.best_accuracy()};
+                    message.best_accuracy(),
+                    {message.classes().begin(), message.classes().end()}};
 }
 
 std::string WeightsHash(const Model& model) {

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <set>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -22,6 +23,8 @@ struct Checkpoint {
   Model best;
   int64_t best_step = 0;
   double best_accuracy = -1;
+  // Of a finished run: the names of its training classes.
+  std::set<std::string> classes;
 };
 
 // Atomic: an interrupted save leaves the old file.

@@ -1,5 +1,6 @@
 #include "fsl/train/trainer.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <future>
@@ -13,29 +14,39 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr auto kSaveInterval = std::chrono::minutes(2);
-// Batch norm can keep a network that has blown up finite for a long time.
-constexpr double kDivergedLoss = 1e6;
+
+// Batch norm keeps a network that has blown up finite, so large losses count
+// too. One that starts large has half of the run in which to come down.
+bool HasDiverged(const Loss& loss, double total, double progress) {
+  return !(total < 1e6) ||
+         (progress >= 0.5 &&
+          std::ranges::any_of(loss.terms, [](const Loss::Term& term) {
+            return term.name.starts_with("cls") &&
+                   term.value.item<double>() > 100;
+          }));
+}
 
 absl::StatusOr<Checkpoint> TakeStep(const Training& training, Checkpoint state,
                                     const Batch& batch, Observer& observer) {
   const int64_t step = state.step++;
+  const double progress = static_cast<double>(step) / training.steps;
   const Weights variables = AsVariables(state.model.weights);
-  const Loss loss = training.objective.Compute(
-      {variables, state.model.statistics}, batch,
-      {.training = true,
-       .key = training.key.Fork("pass").Fork(step),
-       .step = step,
-       .progress = static_cast<double>(step) / training.steps});
+  const Loss loss =
+      training.objective.Compute({variables, state.model.statistics}, batch,
+                                 {.training = true,
+                                  .key = training.key.Fork("pass").Fork(step),
+                                  .step = step,
+                                  .progress = progress});
   const at::Tensor total = loss.Total();
   const Weights gradients = Gradient(total, variables);
 
   const double value = total.item<double>(), norm = Norm(gradients);
-  if (!(value < kDivergedLoss) || !std::isfinite(norm)) {
+  if (HasDiverged(loss, value, progress) || !std::isfinite(norm)) {
     return absl::AbortedError(
         absl::StrCat("diverged at step ", state.step, ": the loss is ", value,
                      " and its gradient's norm ", norm,
-                     ". Lower the optimizer's rate or, if "
-                     "there is one, learner.inner_loop.rate."));
+                     ". Lower the optimizer's rate or learner.inner_loop.rate, "
+                     "or raise learner.temperature."));
   }
   observer.Log({state.step, "loss/total", value});
   observer.Log({state.step, "gradient_norm", norm});

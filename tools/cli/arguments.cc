@@ -76,6 +76,12 @@ absl::Status SetFlags(std::span<const Arguments::Flag> flags,
           allowed.empty() ? "none" : "--" + absl::StrJoin(allowed, ", --"));
     }
     if (!value) return InputError("--", name, " needs a value");
+    if (name == "set" || name == "only") {
+      // Users expect these to add up, and the last would silently win.
+      if (std::ranges::count(flags, name, &Arguments::Flag::name) > 1) {
+        return InputError("--", name, " is given twice; give it once");
+      }
+    }
     if (gflags::SetCommandLineOption(name.c_str(), value->c_str()).empty()) {
       return InputError("'", *value, "' is not a value for --", name, " (",
                         info->type, "): ", info->description);
