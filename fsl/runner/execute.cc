@@ -125,7 +125,8 @@ absl::StatusOr<RunOutcome> RunEvaluation(const Job& job, const Learner& learner,
                               RandomKey(config.seed()).Fork("test"),
                               config.views(),
                               config.augment(),
-                              trained.step};
+                              trained.step,
+                              !config.allow_collapse()};
   RunOutcome outcome;
   FSL_ASSIGN_OR_RETURN(
       outcome.episodes,

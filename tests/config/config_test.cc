@@ -21,7 +21,8 @@ TEST(ParseText, NamesTheFileTheLineAndTheNearestField) {
       Complaint("dataset: 'a'\nobjective { llc { gama: 1 } }");
   EXPECT_THAT(message, HasSubstr("mine.textproto, line 2"));
   EXPECT_THAT(message, HasSubstr("Did you mean \"gamma\"?"));
-  EXPECT_THAT(Complaint("learner { kind: feat }"), HasSubstr("FEAT"));
+  EXPECT_THAT(Complaint("learner { kind: feat }"),
+              HasSubstr("learner.kind: PROTONET MAML"));
   EXPECT_THAT(Complaint("train.steps=5"), HasSubstr("line 1"));
 }
 

@@ -25,7 +25,8 @@ class EvaluateTest : public testing::Test {
   }
 
   absl::StatusOr<std::vector<EpisodeMetric>> Measure(
-      const Evaluation& evaluation) const {
+      Evaluation evaluation) const {
+    evaluation.refuse_collapse = refuse_collapse;
     static const Pack kPack = MakeDemoPack();
     return Evaluate(*learner, model, Loader(kPack, Split::kTest, {}, at::kCPU),
                     evaluation, [](double) { return absl::OkStatus(); });
@@ -33,6 +34,8 @@ class EvaluateTest : public testing::Test {
 
   std::shared_ptr<const Learner> learner;
   Model model;
+  // An untrained model may collapse.
+  bool refuse_collapse = false;
 };
 
 TEST_F(EvaluateTest, AFullOrPartialCacheChangesNothing) {
@@ -49,7 +52,7 @@ TEST_F(EvaluateTest, AFullOrPartialCacheChangesNothing) {
 }
 
 TEST_F(EvaluateTest, AnEpisodeDependsOnItsKeyAndIndexAlone) {
-  Use("kind: MAML inner_loop { steps: 2 }");
+  Use("kind: PROTOMAML inner_loop { steps: 2 query_statistics: SUPPORT }");
   std::vector<double> longer = Measure({.episodes = 5}).value()[0].values;
   EXPECT_NE(Measure({.episodes = 5, .key = RandomKey(1)}).value()[0].values,
             longer);
@@ -73,6 +76,7 @@ TEST_F(EvaluateTest, OnlyEqualViewsAreWhollyConsistent) {
 }
 
 TEST_F(EvaluateTest, ABrokenModelGivesNoFigure) {
+  refuse_collapse = true;
   Use("kind: MAML inner_loop { steps: 3 rate: 1e6 }");
   EXPECT_THAT(Measure({.episodes = 2}).status(),
               IsError(absl::StatusCode::kAborted, "diverged"));

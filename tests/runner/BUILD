@@ -14,7 +14,9 @@ cc_test(
     ],
     env = {"OMP_NUM_THREADS": "1"},
     deps = [
+        "//fsl/packs:catalog",
         "//fsl/packs:demo",
+        "//fsl/packs:pack_file",
         "//fsl/runner:experiment",
         "//fsl/runner:single",
         "//tests/support:text_proto",

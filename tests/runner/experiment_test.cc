@@ -1,3 +1,4 @@
+#include "fsl/base/files.h"
 #include "tests/runner/fixture.h"
 
 namespace fsl {
@@ -52,6 +53,28 @@ TEST_F(RunnerTest, ADivergedCellReadsFailedAndCostsNoOther) {
             "MAML (Conv4)");
   EXPECT_EQ(Sql("SELECT count(*), sum(row_label GLOB 'MAML*') FROM results"),
             "4|0");
+}
+
+TEST_F(RunnerTest, AFiniteBlowUpOrACollapseReadsFailed) {
+  EXPECT_FALSE(
+      RunTable({.only = "MAML (Conv4) / 1",
+                .overrides = Tiny("learner { inner_loop { rate: 1000 } }")})
+          .ok());
+  EXPECT_THAT(out.str(), HasSubstr("diverged"));
+  EXPECT_FALSE(
+      RunTable({.only = "MatchingNet (Conv4) / 1",
+                .overrides = Tiny("learner { matchingnet { scale: 1e-30 } } "
+                                  "eval { allow_collapse: false }")})
+          .ok());
+  EXPECT_THAT(out.str(), HasSubstr("collapsed"));
+  EXPECT_EQ(Sql("SELECT count(*) FROM results"), "0");
+}
+
+TEST_F(RunnerTest, AnUnwritableStoreShowsBeforeTheFirstStep) {
+  EXPECT_OK(WriteFileAtomically(workspace.store().folder, {"a file"}));
+  EXPECT_THAT(RunTable({.overrides = Tiny()}),
+              IsError(absl::StatusCode::kFailedPrecondition, "checkpoints"));
+  EXPECT_EQ(Sql("SELECT count(*) FROM step_metrics"), "0");
 }
 
 TEST_F(RunnerTest, AnInterruptedRunEndsWithTheSameBits) {
@@ -119,7 +142,7 @@ TEST_F(RunnerTest, PaperScaleTakesAStep) {
       steps: 1
       validation { times: 0 }
     }
-    eval { episodes: 1 }
+    eval { episodes: 1 allow_collapse: true }
   )pb");
   RunConfig adapting = brief;
   adapting.mutable_learner()->mutable_inner_loop()->set_steps(1);

@@ -40,7 +40,7 @@ inline RunConfig Tiny(const std::string& more = "") {
       queries: 2
       validation { times: 1 episodes: 2 }
     }
-    eval { episodes: 3 }
+    eval { episodes: 3 allow_collapse: true }
   )pb");
   Override(TextProto<RunConfig>(more), config);
   return config;

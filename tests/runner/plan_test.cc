@@ -67,6 +67,11 @@ TEST(PlanCells, PaperScaleIsThePapersProtocol) {
   }
 }
 
+TEST(PlanCells, ACaretAnchorsTheChoice) {
+  EXPECT_EQ(Plan({.only = "MAML / 1"}).value().size(), 2);
+  EXPECT_EQ(Plan({.only = "^MAML / 1"}).value().size(), 1);
+}
+
 TEST(PlanCells, ReplacesDataSets) {
   EXPECT_EQ(Plan({.datasets = {{"", "mine"}}}).value()[0].config.dataset(),
             "mine");
@@ -83,6 +88,12 @@ TEST(PlanCells, RefusesWhatCannotWorkOrHasNoEffect) {
   EXPECT_THAT(Refusal({.only = "SNAIL"}), HasSubstr("LLC / 1-shot"));
   EXPECT_THAT(Refusal({.overrides = kConfig("objective { kind: MLMT }")}),
               AllOf(HasSubstr("MAML / 1-shot"), HasSubstr("UNICORN_MAML")));
+  for (const char* unsound :
+       {"train { optimizer { schedule { kind: MILESTONES } } }",
+        "eval { augment { min_blur_sigma: 1 } }",
+        "pretrain { epochs: 0 batch_size: 8 }"}) {
+    EXPECT_NE(Refusal({.overrides = kConfig(unsound)}), "") << unsound;
+  }
   const RunConfig gamma = kConfig("objective { llc { gamma: 0 } }");
   EXPECT_EQ(Refusal({.overrides = gamma}), "");
   EXPECT_THAT(Refusal({.only = "FEAT", .overrides = gamma}),

@@ -1,6 +1,8 @@
 #include "fsl/runner/single.h"
 
 #include "fsl/base/files.h"
+#include "fsl/packs/catalog.h"
+#include "fsl/packs/pack_writer.h"
 #include "tests/runner/fixture.h"
 
 namespace fsl {
@@ -28,11 +30,51 @@ TEST_F(RunnerTest, TrainsAConfigAndTestsItAgain) {
                 "ORDER BY 1"),
             "3\n4\n5");
 
-  EXPECT_THAT(evaluate("train", "backbone { conv4 { width: 9 } }"),
-              IsError(absl::StatusCode::kInvalidArgument, "has no encoder."));
-  EXPECT_THAT(evaluate("train", "train { steps: 9 }"),
-              IsError(absl::StatusCode::kInvalidArgument, "no effect"));
+  EXPECT_THAT(evaluate("train", "learner { kind: FEAT }"),
+              IsError(absl::StatusCode::kInvalidArgument, "has no head."));
+  for (const char* fixed :
+       {"train { steps: 9 }", "backbone { pooling: MAX }"}) {
+    EXPECT_THAT(evaluate("train", fixed),
+                IsError(absl::StatusCode::kInvalidArgument, "is fixed"));
+  }
+  std::filesystem::remove_all(workspace.store().folder);
+  EXPECT_THAT(evaluate("train", "eval { seed: 1 }"),
+              IsError(absl::StatusCode::kInvalidArgument, "is gone"));
   EXPECT_EQ(Sql("SELECT count(*) FROM runs"), "5");
+}
+
+// Stores the demo set as "mine", with every class moved on by `turn` splits.
+void WriteResplitDemo(const std::filesystem::path& data_dir, int turn) {
+  const Pack demo = OpenDataset(data_dir, kDemoDataset).value();
+  const auto writer =
+      PackWriter::Create(data_dir / "mine.pack", 32, demo.images()).value();
+  for (const PackClass& c : demo.info().classes) {
+    std::vector<std::vector<uint8_t>> images;
+    for (int64_t i = c.first; i < c.first + c.count; ++i) {
+      images.emplace_back(demo.Pixels(i).begin(), demo.Pixels(i).end());
+    }
+    const auto split =
+        static_cast<Split>((static_cast<int>(c.split) + turn) % 3);
+    EXPECT_OK(writer->AddClass(c.name, split, images));
+  }
+  EXPECT_OK(writer->Finish("", "", 32));
+}
+
+TEST_F(RunnerTest, RefusesToTestOnTrainingClassesUnasked) {
+  WriteResplitDemo(workspace.data_dir, 0);
+  EXPECT_OK(TrainConfigFile(kExample, Tiny("dataset: 'mine'"), workspace, out));
+  WriteResplitDemo(workspace.data_dir, 2);
+  const auto evaluate = [&](const std::string& overrides) {
+    return EvaluateRun(Sql("SELECT id FROM runs WHERE stage = 'train'"),
+                       TextProto<RunConfig>(overrides), workspace, out);
+  };
+  EXPECT_THAT(evaluate(""),
+              IsError(absl::StatusCode::kInvalidArgument, "has changed"));
+  EXPECT_THAT(
+      evaluate("dataset: 'mine'"),
+      IsError(absl::StatusCode::kInvalidArgument, "was trained on class"));
+  EXPECT_OK(evaluate(
+      "dataset: 'mine' eval { episodes: 3 allow_training_classes: true }"));
 }
 
 TEST_F(RunnerTest, RefusesAFieldOfAnotherLearner) {

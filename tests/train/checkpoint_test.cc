@@ -21,7 +21,8 @@ Checkpoint Example() {
       {{"encoder.w/velocity", counting(20)}},
       {{{"encoder.w", counting(30)}}, {}},
       5,
-      62.5};
+      62.5,
+      {"cat", "dog"}};
 }
 
 void ExpectExample(const std::filesystem::path& file) {
@@ -33,6 +34,7 @@ void ExpectExample(const std::filesystem::path& file) {
   EXPECT_EQ(WeightsHash({loaded.optimizer}), WeightsHash({example.optimizer}));
   EXPECT_EQ(WeightsHash(loaded.best), WeightsHash(example.best));
   EXPECT_NE(WeightsHash(loaded.best), WeightsHash({example.model.weights}));
+  EXPECT_EQ(loaded.classes, example.classes);
   EXPECT_EQ(loaded.step, 7);
   EXPECT_EQ(loaded.best_step, 5);
   EXPECT_EQ(loaded.best_accuracy, 62.5);
