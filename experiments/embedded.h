@@ -1,14 +1,22 @@
-// The experiment that a binary holds, so that it needs no file at run time. The
-// `experiment` macro defines these.
+// What a binary holds of the experiments, so that it needs none of their files
+// at run time. The macros of experiment.bzl define these.
 
 #ifndef EXPERIMENTS_EMBEDDED_H_
 #define EXPERIMENTS_EMBEDDED_H_
 
+#include <initializer_list>
+
 namespace fsl {
 
-extern const char* const kExperimentName;
-extern const char* const kTableText;
+struct EmbeddedTable {
+  const char* name;
+  const char* text;
+};
+
+extern const std::initializer_list<EmbeddedTable> kTables;
 extern const char* const kPresetsText;
+// Its path, if the program draws figures.
+extern const char* const kGnuplot;
 
 }  // namespace fsl
 

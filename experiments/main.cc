@@ -10,6 +10,7 @@
 #include "experiments/embedded.h"
 #include "fsl/base/status.h"
 #include "fsl/config/text.h"
+#include "fsl/runner/dry_run.h"
 #include "fsl/runner/experiment.h"
 #include "tools/cli/program.h"
 #include "tools/training/flags.h"
@@ -22,7 +23,9 @@ DEFINE_string(only, "",
               "Only the cells whose \"row / column\" label contains this text; "
               "^ stands for its start.");
 DEFINE_string(seeds, "0", "Training seeds, such as 0,1,2.");
-DEFINE_bool(dry_run, false, "Print the plan and train nothing.");
+DEFINE_bool(
+    dry_run, false,
+    "Print the plan, with estimates of time and memory, and train nothing.");
 
 namespace fsl {
 namespace {
@@ -57,14 +60,18 @@ absl::StatusOr<Selection> SelectionFromFlags() {
 }
 
 absl::Status Run(std::span<const std::string> /*arguments*/) {
-  Experiment experiment{kExperimentName};
-  FSL_RETURN_IF_ERROR(ParseText(kTableText, experiment.name, experiment.table));
-  FSL_RETURN_IF_ERROR(
-      ParseText(kPresetsText, "experiments/presets", experiment.presets));
+  Presets presets;
+  FSL_RETURN_IF_ERROR(ParseText(kPresetsText, "experiments/presets", presets));
+  std::vector<Experiment> experiments;
+  for (const auto& [name, text] : kTables) {
+    experiments.push_back({.name = name, .presets = presets});
+    FSL_RETURN_IF_ERROR(ParseText(text, name, experiments.back().table));
+  }
   FSL_ASSIGN_OR_RETURN(const Selection selection, SelectionFromFlags());
-  FSL_ASSIGN_OR_RETURN(const Workspace workspace, WorkspaceFromFlags());
-  return (FLAGS_dry_run ? PrintPlan : RunExperiment)(experiment, selection,
-                                                     workspace, std::cout);
+  FSL_ASSIGN_OR_RETURN(Workspace workspace, WorkspaceFromFlags());
+  workspace.gnuplot = kGnuplot;
+  return (FLAGS_dry_run ? PrintPlan : RunExperiments)(experiments, selection,
+                                                      workspace, std::cout);
 }
 
 }  // namespace

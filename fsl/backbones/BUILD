@@ -3,6 +3,7 @@ cc_library(
     srcs = [
         "conv4.cc",
         "resnet12.cc",
+        "vit.cc",
         "wrn.cc",
     ],
     hdrs = ["backbones.h"],

@@ -1,5 +1,5 @@
 // The backbones, for images of side `size`. Layers are named as in FEAT's
-// code.
+// code, and the transformer's as in timm.
 
 #ifndef FSL_BACKBONES_BACKBONES_H_
 #define FSL_BACKBONES_BACKBONES_H_
@@ -18,6 +18,7 @@ std::shared_ptr<const Backbone> MakeResNet12(const BackboneConfig& config,
                                              int size);
 // Either variant.
 std::shared_ptr<const Backbone> MakeWrn(const BackboneConfig& config, int size);
+std::shared_ptr<const Backbone> MakeVit(const BackboneConfig& config, int size);
 
 inline std::shared_ptr<const Backbone> MakeBackbone(
     const BackboneConfig& config, int size) {
@@ -29,6 +30,8 @@ inline std::shared_ptr<const Backbone> MakeBackbone(
     case BackboneConfig::WRN:
     case BackboneConfig::WRN_PREACTIVATION:
       return MakeWrn(config, size);
+    case BackboneConfig::VIT:
+      return MakeVit(config, size);
   }
   return nullptr;
 }

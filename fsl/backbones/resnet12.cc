@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <string>
 
 #include "fsl/backbones/backbones.h"
@@ -22,6 +23,24 @@ constexpr double kDropBlockRamp = 40000;
 std::string BlockName(int i) { return "layer" + std::to_string(i + 1) + ".0."; }
 
 Tensor Leaky(const Tensor& x) { return at::leaky_relu(x, 0.1); }
+
+Tensor Residual(const ResNet12Config& config, int i, Layers& layers,
+                const Tensor& x) {
+  const std::string b = BlockName(i);
+  const auto unit = [&](const char* conv, const char* norm, const Tensor& t) {
+    return layers.BatchNorm(b + norm, layers.Conv(b + conv, t));
+  };
+  Tensor y = Leaky(unit("conv1", "bn1", x));
+  y = Leaky(unit("conv2", "bn2", y));
+  y = unit("conv3", "bn3", y);
+  // The activation is monotonic, so it can follow the pooling.
+  y = at::max_pool2d(y + unit("downsample.0", "downsample.1", x), 2);
+  y = config.plain_relu_after_sum() ? y.relu() : Leaky(y);
+  if (i < 2) return layers.DropoutMaps(b + "drop", y, config.drop_rate());
+  const double ramp = std::min(layers.pass().calls / kDropBlockRamp, 1.0);
+  return layers.DropBlock(b + "drop", y, ramp * config.drop_rate(),
+                          config.drop_block_size());
+}
 
 class ResNet12 : public Backbone {
  public:
@@ -47,23 +66,8 @@ class ResNet12 : public Backbone {
   }
 
   Tensor Maps(Layers& layers, Tensor x) const override {
-    const ResNet12Config& own = config().resnet12();
-    const double ramp = std::min(layers.pass().calls / kDropBlockRamp, 1.0);
     for (int i = 0; i < std::ssize(kWidthFactors); ++i) {
-      const std::string b = BlockName(i);
-      const auto unit = [&](const char* conv, const char* norm,
-                            const Tensor& t) {
-        return layers.BatchNorm(b + norm, layers.Conv(b + conv, t));
-      };
-      Tensor main = Leaky(unit("conv1", "bn1", x));
-      main = Leaky(unit("conv2", "bn2", main));
-      main = unit("conv3", "bn3", main);
-      // The activation is monotonic, so it can follow the pooling.
-      x = at::max_pool2d(main + unit("downsample.0", "downsample.1", x), 2);
-      x = own.plain_relu_after_sum() ? x.relu() : Leaky(x);
-      x = i < 2 ? layers.DropoutMaps(b + "drop", x, own.drop_rate())
-                : layers.DropBlock(b + "drop", x, ramp * own.drop_rate(),
-                                   own.drop_block_size());
+      x = layers.Block(x, std::bind_front(Residual, config().resnet12(), i));
     }
     return x;
   }

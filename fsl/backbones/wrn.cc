@@ -1,5 +1,6 @@
 // The two networks that go by the name WRN-28-10: three stages of four blocks.
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,32 @@ std::vector<Block> Blocks(int64_t stem, int64_t widen, int64_t first_stride) {
   return blocks;
 }
 
+Tensor PostActivationStem(Layers& layers, const Tensor& x) {
+  return layers.BatchNorm("bn1", layers.Conv("conv1", x)).relu();
+}
+
+Tensor PostActivationBlock(const Block& b, double dropout, Layers& layers,
+                           const Tensor& x) {
+  Tensor y = layers.Conv(b.name + "conv1", x, b.stride);
+  y = layers.BatchNorm(b.name + "bn1", y).relu();
+  y = layers.DropoutMaps(b.name + "drop", y, dropout);
+  y = layers.BatchNorm(b.name + "bn2", layers.Conv(b.name + "conv2", y));
+  if (!b.projects()) return (y + x).relu();
+  const Tensor skip = layers.Conv(b.name + "downsample.0", x, b.stride);
+  return (y + layers.BatchNorm(b.name + "downsample.1", skip)).relu();
+}
+
+Tensor PreActivationBlock(const Block& b, double dropout, Layers& layers,
+                          const Tensor& x) {
+  Tensor y = layers.BatchNorm(b.name + "bn1", x).relu();
+  y = layers.Conv(b.name + "conv1", y);
+  y = layers.DropoutMaps(b.name + "drop", y, dropout);
+  y = layers.BatchNorm(b.name + "bn2", y).relu();
+  y = layers.Conv(b.name + "conv2", y, b.stride);
+  return y +
+         (b.projects() ? layers.Conv(b.name + "shortcut.0", x, b.stride) : x);
+}
+
 class PostActivationWrn : public Backbone {
  public:
   PostActivationWrn(const BackboneConfig& config, int size)
@@ -58,19 +85,10 @@ class PostActivationWrn : public Backbone {
   }
 
   Tensor Maps(Layers& layers, Tensor x) const override {
-    x = layers.BatchNorm("bn1", layers.Conv("conv1", x)).relu();
+    x = layers.Block(x, PostActivationStem);
     for (const Block& b : blocks_) {
-      Tensor main = layers.Conv(b.name + "conv1", x, b.stride);
-      main = layers.BatchNorm(b.name + "bn1", main).relu();
-      main =
-          layers.DropoutMaps(b.name + "drop", main, config().wrn().dropout());
-      main =
-          layers.BatchNorm(b.name + "bn2", layers.Conv(b.name + "conv2", main));
-      if (b.projects()) {
-        x = layers.BatchNorm(b.name + "downsample.1",
-                             layers.Conv(b.name + "downsample.0", x, b.stride));
-      }
-      x = (main + x).relu();
+      x = layers.Block(
+          x, std::bind_front(PostActivationBlock, b, config().wrn().dropout()));
     }
     return x;
   }
@@ -100,14 +118,8 @@ class PreActivationWrn : public Backbone {
   Tensor Maps(Layers& layers, Tensor x) const override {
     x = layers.Conv("conv1", x);
     for (const Block& b : blocks_) {
-      Tensor main = layers.BatchNorm(b.name + "bn1", x).relu();
-      main = layers.Conv(b.name + "conv1", main);
-      main =
-          layers.DropoutMaps(b.name + "drop", main, config().wrn().dropout());
-      main = layers.BatchNorm(b.name + "bn2", main).relu();
-      main = layers.Conv(b.name + "conv2", main, b.stride);
-      if (b.projects()) x = layers.Conv(b.name + "shortcut.0", x, b.stride);
-      x = main + x;
+      x = layers.Block(
+          x, std::bind_front(PreActivationBlock, b, config().wrn().dropout()));
     }
     // The reference gives this one layer the momentum 0.9.
     return layers.BatchNorm("bn1", x, /*momentum=*/0.9).relu();

@@ -36,9 +36,14 @@ void Append(const std::vector<int64_t>& from, std::vector<int64_t>& to) {
 
 }  // namespace
 
-Loader::Loader(Pack pack, Split split, InputConfig input, at::Device device)
+Loader::Loader(const Pack& pack, Split split, InputConfig input,
+               at::Device device)
+    : Loader(pack, pack.Classes(split), std::move(input), device) {}
+
+Loader::Loader(Pack pack, std::vector<PackClass> classes, InputConfig input,
+               at::Device device)
     : pack_(std::move(pack)),
-      classes_(pack_.Classes(split)),
+      classes_(std::move(classes)),
       input_(std::move(input)),
       device_(device) {
   if (input_.size() == 0) input_.set_size(pack_.info().size);
@@ -70,6 +75,14 @@ at::Tensor Loader::Images(std::span<const int64_t> images,
     }
   }
   return batch.to(device_);
+}
+
+at::Tensor Loader::Pixels(std::span<const int64_t> images) const {
+  const auto [mean, deviation] = Constants(input_.normalization());
+  at::Tensor pixels = Images(images).cpu();
+  for (int c = 0; c < 3; ++c)
+    pixels.select(-1, c).mul_(deviation[c]).add_(mean[c]);
+  return pixels;
 }
 
 at::Tensor Loader::Integers(std::span<const int64_t> values) const {

@@ -23,11 +23,13 @@ struct Episode {
   int64_t ways = 0;
 };
 
-// Turns one split of a pack into tensors. Its methods are pure, and run on the
-// calling thread alone, so that prefetching leaves LibTorch's threads free.
+// Turns some classes of a pack into tensors. Its methods are pure, and run on
+// the calling thread alone, so that prefetching leaves LibTorch's threads free.
 class Loader {
  public:
-  Loader(Pack pack, Split split, InputConfig input, at::Device device);
+  Loader(const Pack& pack, Split split, InputConfig input, at::Device device);
+  Loader(Pack pack, std::vector<PackClass> classes, InputConfig input,
+         at::Device device);
 
   const std::vector<PackClass>& classes() const { return classes_; }
 
@@ -35,6 +37,8 @@ class Loader {
   at::Tensor Images(std::span<const int64_t> images,
                     const AugmentConfig& augment = {},
                     RandomKey key = RandomKey()) const;
+  // The same without augmentation or normalisation, in [0, 1], on the CPU.
+  at::Tensor Pixels(std::span<const int64_t> images) const;
   at::Tensor Integers(std::span<const int64_t> values) const;
   // The labels of `count` images in a Draw's order.
   at::Tensor Labels(int64_t ways, int64_t count) const;

@@ -48,6 +48,32 @@ std::array<Draw, 3> DrawMlmtEpisodes(std::span<const PackClass> classes,
   return draws;
 }
 
+std::array<Draw, 2> DrawDisjointPair(std::span<const PackClass> classes,
+                                     const EpisodeConfig& shape,
+                                     RandomKey key) {
+  EpisodeConfig both = shape;
+  both.set_ways(2 * shape.ways());
+  const Draw all = DrawEpisode(classes, both, key);
+  std::array<Draw, 2> draws;
+  for (int label = 0; label < all.ways; ++label) {
+    AppendClass(all, label, 0, 1, draws[label / shape.ways()]);
+  }
+  return draws;
+}
+
+std::array<Draw, 2> DrawSameClassPair(std::span<const PackClass> classes,
+                                      const EpisodeConfig& shape,
+                                      RandomKey key) {
+  EpisodeConfig both = MlmtSized(shape);
+  both.set_ways(shape.ways());
+  const Draw all = DrawEpisode(classes, both, key);
+  std::array<Draw, 2> draws;
+  for (int label = 0; label < all.ways; ++label) {
+    for (const int part : {0, 1}) AppendClass(all, label, part, 2, draws[part]);
+  }
+  return draws;
+}
+
 EpisodeConfig MlmtSized(const EpisodeConfig& shape) {
   EpisodeConfig sized;
   sized.set_ways(3 * shape.ways());

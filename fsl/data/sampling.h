@@ -30,6 +30,14 @@ Draw DrawEpisode(std::span<const PackClass> classes, const EpisodeConfig& shape,
 std::array<Draw, 3> DrawMlmtEpisodes(std::span<const PackClass> classes,
                                      const EpisodeConfig& shape, RandomKey key);
 
+// Two episodes of `shape` with no class in common, or with the same classes and
+// labels and no image in common.
+std::array<Draw, 2> DrawDisjointPair(std::span<const PackClass> classes,
+                                     const EpisodeConfig& shape, RandomKey key);
+std::array<Draw, 2> DrawSameClassPair(std::span<const PackClass> classes,
+                                      const EpisodeConfig& shape,
+                                      RandomKey key);
+
 // The 3N-way 2K-shot 2Q-query shape that holds as many images as those three.
 EpisodeConfig MlmtSized(const EpisodeConfig& shape);
 

@@ -17,6 +17,7 @@ at::Tensor EncodingCache::Encode(std::span<const int64_t> images) const {
 absl::Status EncodingCache::Fill(const std::set<int64_t>& images, int64_t bytes,
                                  const Tick& tick) {
   constexpr size_t kBatch = 64;
+  if (learner_.adapts_backbone()) return absl::OkStatus();
   const std::vector<int64_t> all(images.begin(), images.end());
   for (size_t first = 0; first < all.size() && bytes > 0; first += kBatch) {
     const auto batch =

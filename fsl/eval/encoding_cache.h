@@ -16,6 +16,8 @@ namespace fsl {
 // Hears the share of the work that is done. An error stops the work.
 using Tick = std::function<absl::Status(double done)>;
 
+inline constexpr int64_t kCacheBytes = int64_t{2} << 30;
+
 // Unaugmented images as a learner encodes them at test. The constructor's
 // arguments must outlive it.
 class EncodingCache {
@@ -24,7 +26,8 @@ class EncodingCache {
                 const Loader& loader)
       : learner_(learner), model_(model), loader_(loader) {}
 
-  // Encodes and keeps `images`, as many as fit in `bytes`.
+  // Encodes and keeps `images`, as many as fit in `bytes`, or none if the
+  // learner adapts its backbone.
   absl::Status Fill(const std::set<int64_t>& images, int64_t bytes,
                     const Tick& tick);
 

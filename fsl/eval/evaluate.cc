@@ -3,11 +3,10 @@
 #include <c10/core/GradMode.h>
 
 #include <cmath>
-#include <set>
+#include <map>
 
 #include "fsl/base/status.h"
-#include "fsl/config/fields.h"
-#include "fsl/eval/encoding_cache.h"
+#include "fsl/eval/consistency.h"
 
 namespace fsl {
 namespace {
@@ -21,52 +20,19 @@ absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(
     const Learner& learner, const Model& model, const Loader& loader,
     const Evaluation& evaluation, const Tick& tick) {
   const c10::NoGradGuard no_gradients;
-  const auto draw_episode = [&](int i) {
-    return DrawEpisode(loader.classes(), evaluation.shape,
-                       evaluation.key.Fork(i));
-  };
-  const bool plain_supports =
-      evaluation.views == 1 && Canonical(evaluation.augment).empty();
+  TestEpisodes episodes(learner, model, loader, evaluation);
+  const double encoding_share = learner.adapts_backbone() ? 0 : 0.9;
+  FSL_RETURN_IF_ERROR(episodes.Prepare(
+      [&](double done) { return tick(encoding_share * done); }));
 
-  EncodingCache cache(learner, model, loader);
-  double encoding_share = 0;
-  if (evaluation.cache_bytes > 0 && !learner.adapts_backbone()) {
-    std::set<int64_t> images;
-    for (int i = 0; i < evaluation.episodes; ++i) {
-      const Draw draw = draw_episode(i);
-      images.insert(draw.query.begin(), draw.query.end());
-      if (plain_supports)
-        images.insert(draw.support.begin(), draw.support.end());
-    }
-    encoding_share = 0.9;
-    FSL_RETURN_IF_ERROR(
-        cache.Fill(images, evaluation.cache_bytes,
-                   [&](double done) { return tick(encoding_share * done); }));
-  }
-
-  EpisodeMetric accuracy{"accuracy", "percent"};
-  EpisodeMetric consistency{"consistency", "percent"};
+  std::vector<EpisodeMetric> metrics = {{"accuracy", "percent"}};
+  std::map<std::string, std::vector<double>> consistencies;
   bool tells_queries_apart = false;
   for (int i = 0; i < evaluation.episodes; ++i) {
-    const Draw draw = draw_episode(i);
-    const Context context{.key = evaluation.key.Fork(i).Fork("learner"),
-                          .step = evaluation.step};
-    Support support{
-        .labels = loader.Labels(draw.ways, std::ssize(draw.support)),
-        .ways = draw.ways};
-    if (plain_supports) {
-      support.encoded = cache.Get(draw.support);
-    } else {
-      const at::Tensor views =
-          loader.SupportViews(draw, evaluation.views, evaluation.augment,
-                              evaluation.key.Fork(i).Fork("views"));
-      support.encoded = learner.Encode(model, views, context).values;
-    }
-    const at::Tensor logits =  // [views, Q, N]
-        learner.Fit(model, support, context)
-            .predict(cache.Get(draw.query))
-            .logits;
-
+    const Draw draw = episodes.At(i);
+    const Classifier classifier = episodes.Fit(i);
+    const at::Tensor queries = episodes.Encoded(draw.query);
+    const at::Tensor logits = classifier.predict(queries).logits;  // [n, Q, N]
     if (!logits.abs().lt(kDivergedLogit).all().item<bool>()) {
       return absl::AbortedError(
           absl::StrCat("diverged: the logits of episode ", i,
@@ -78,9 +44,15 @@ absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(
     tells_queries_apart |=
         choices.ne(choices.narrow(1, 0, 1)).any().item<bool>();
     const at::Tensor labels = loader.Labels(draw.ways, std::ssize(draw.query));
-    accuracy.values.push_back(100 * Accuracy(logits, labels).item<double>());
+    metrics[0].values.push_back(100 * Accuracy(logits, labels).item<double>());
     if (evaluation.views > 1) {
-      consistency.values.push_back(100 * Consistency(logits).item<double>());
+      const at::Tensor unadapted =
+          classifier.predict_unadapted
+              ? classifier.predict_unadapted(queries).logits
+              : at::Tensor();
+      for (const auto& [name, value] : Consistencies(logits, unadapted)) {
+        consistencies[name].push_back(100 * value.item<double>());
+      }
     }
     FSL_RETURN_IF_ERROR(
         tick(std::lerp(encoding_share, 1, (i + 1.0) / evaluation.episodes)));
@@ -90,8 +62,9 @@ absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(
         "collapsed: in every episode the model gives all queries one class. "
         "Lower the optimizer's rate, or train for longer.");
   }
-  if (evaluation.views == 1) return std::vector{accuracy};
-  return std::vector{accuracy, consistency};
+  for (const auto& [name, values] : consistencies)
+    metrics.push_back({name, "percent", values});
+  return metrics;
 }
 
 }  // namespace fsl

@@ -52,6 +52,9 @@ struct Prediction {
   at::Tensor scores;    // the same before any temperature
   at::Tensor features;  // [T or 1, Q, d]
   Weights statistics;   // [T or 1, C]: those that fitting and scoring changed
+  // If the backbone adapts: the maps [T, B, C, s, s] that the features pool,
+  // the queries' last among the B.
+  at::Tensor maps;
 };
 
 // What a learner makes of a support set. It owns all that it needs.
@@ -63,6 +66,8 @@ struct Classifier {
       [](const Prediction& prediction, const at::Tensor& labels) {
         return CrossEntropy(prediction.logits, labels);
       };
+  // If there is an inner loop: `predict` as it was before the first step.
+  std::function<Prediction(const at::Tensor& queries)> predict_unadapted;
 };
 
 // Stateless: every method takes one model (leading axis 1) and changes nothing.

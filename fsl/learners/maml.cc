@@ -51,7 +51,9 @@ class Maml : public Learner {
                         .dropout = true,
                         .key = context.key,
                         .calls = context.step * (loop.steps() + 1)};
-    const Model adapted = Adapt(model, support, adapting, context.training);
+    Model start = WithPrefix(model, "encoder.");
+    start.weights =
+        Merge(start.weights, StartingHead(model, support, adapting));
 
     Pass scoring = adapting;
     scoring.key = context.key.Fork("query");
@@ -61,23 +63,30 @@ class Maml : public Learner {
     if (loop.query_statistics() == InnerLoopConfig::SUPPORT) {
       scoring.measured_images = support.encoded.size(1);
     }
-    return {[adapted, scoring, supports = support.encoded,
-             backbone = backbone(),
-             temperature = config_.temperature()](const Tensor& queries) {
+    return {
+        .predict = Predictor(Adapt(start, support, adapting, context.training),
+                             support.encoded, scoring),
+        .predict_unadapted = Predictor(start, support.encoded, scoring)};
+  }
+
+ private:
+  std::function<Prediction(const Tensor&)> Predictor(
+      const Model& model, const Tensor& supports, const Pass& scoring) const {
+    return [model, supports, scoring, backbone = backbone(),
+            temperature = config_.temperature()](const Tensor& queries) {
       Tensor batch = queries;
       if (scoring.measured_images > 0) {
         batch = at::cat(
             {supports, queries.expand({supports.size(0), -1, -1, -1, -1})}, 1);
       }
-      const Embedding e = backbone->Forward(adapted, batch, scoring);
+      const Embedding e = backbone->Forward(model, batch, scoring);
       const Tensor features = e.features.slice(1, scoring.measured_images);
-      const Tensor scores = Head(adapted, features);
+      const Tensor scores = Head(model, features);
       return Prediction{scores / temperature, scores, features,
-                        Merge(adapted.statistics, e.statistics)};
-    }};
+                        Merge(model.statistics, e.statistics), e.maps};
+    };
   }
 
- private:
   void Declare(Initializer& head) const override {
     if (config_.kind() == LearnerConfig::PROTOMAML) return;
     const int64_t rows = config_.kind() == LearnerConfig::MAML ? ways_ : 1;
@@ -105,8 +114,7 @@ class Maml : public Learner {
               bool training) const {
     const InnerLoopConfig& loop = config_.inner_loop();
     const int64_t tasks = support.encoded.size(0);
-    Model start = Expand(WithPrefix(model, "encoder."), tasks);
-    start.weights = Merge(start.weights, StartingHead(model, support, pass));
+    Model start = Expand(model, tasks);
     const Weights fixed =
         loop.adapt_batch_norm() ? Weights() : TakeNormWeights(start);
 

@@ -22,6 +22,8 @@ cc_library(
     srcs = [
         "initializer.cc",
         "layers.cc",
+        "recompute.cc",
+        "recompute.h",
     ],
     hdrs = [
         "initializer.h",

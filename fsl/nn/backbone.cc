@@ -31,6 +31,7 @@ int64_t Backbone::features() const {
 Embedding Backbone::Forward(const Model& model, const at::Tensor& images,
                             Pass pass) const {
   if (config_.frozen_batch_norm()) pass.batch_statistics = pass.dropout = false;
+  pass.recompute = config_.recompute();
   const Model own = WithPrefix(model, kPrefix);
   TORCH_CHECK(!own.weights.empty(), "the model has no backbone");
   const at::Tensor& any = own.weights.begin()->second;

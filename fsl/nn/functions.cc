@@ -28,6 +28,16 @@ Tensor UnitLength(const Tensor& x) {
   return x / x.square().sum(-1, /*keepdim=*/true).clamp_min(1e-16).sqrt();
 }
 
+Tensor Centred(const Tensor& x) { return x - x.mean(-1, /*keepdim=*/true); }
+
+Tensor Cosine(const Tensor& a, const Tensor& b) {
+  return (UnitLength(a) * UnitLength(b)).sum(-1);
+}
+
+Tensor KlDivergence(const Tensor& log_p, const Tensor& log_q) {
+  return (log_p.exp() * (log_p - log_q)).sum(-1);
+}
+
 Tensor SoftCrossEntropy(const Tensor& logits, const Tensor& target) {
   return -(target * logits.log_softmax(-1)).sum(-1).mean();
 }
@@ -38,10 +48,6 @@ Tensor CrossEntropy(const Tensor& logits, const Tensor& labels) {
 
 Tensor Accuracy(const Tensor& logits, const Tensor& labels) {
   return logits.argmax(-1).eq(labels).to(at::kDouble).mean();
-}
-
-Tensor Consistency(const Tensor& outputs) {
-  return (UnitLength(outputs) * UnitLength(outputs.mean(0))).sum(-1).mean();
 }
 
 Tensor ReverseGradient(const Tensor& x, double coefficient) {

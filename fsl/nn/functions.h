@@ -23,16 +23,20 @@ at::Tensor SquaredDistances(const at::Tensor& a, const at::Tensor& b);
 // Along the last axis. Zero stays zero and has a finite gradient.
 at::Tensor UnitLength(const at::Tensor& x);
 
+// Less its mean along the last axis.
+at::Tensor Centred(const at::Tensor& x);
+
+// Both along the last axis, which they remove: the cosine, and KL(p || q) from
+// the logarithms of the probabilities.
+at::Tensor Cosine(const at::Tensor& a, const at::Tensor& b);
+at::Tensor KlDivergence(const at::Tensor& log_p, const at::Tensor& log_q);
+
 // The mean over all rows of -sum_j target_j log softmax(logits)_j.
 at::Tensor SoftCrossEntropy(const at::Tensor& logits, const at::Tensor& target);
 
 // For logits [T, B, N] and labels [B], the mean over T and B.
 at::Tensor CrossEntropy(const at::Tensor& logits, const at::Tensor& labels);
 at::Tensor Accuracy(const at::Tensor& logits, const at::Tensor& labels);
-
-// -L_CK of LLC's eq. 6, and C of its Algorithm 1: for outputs [n, Q, N], the
-// mean over views and queries of the cosine with the views' mean.
-at::Tensor Consistency(const at::Tensor& outputs);
 
 // The identity, whose gradient is multiplied by -coefficient.
 at::Tensor ReverseGradient(const at::Tensor& x, double coefficient);

@@ -20,7 +20,8 @@ Model Descend(const Model& start, const Weights& fixed, const InnerStep& step,
                                            : t.detach().requires_grad_();
     });
     const InnerLoss loss = step({Merge(current, held), model.statistics}, i);
-    const Weights gradients = Gradient(loss.value, current, unrolled);
+    const Weights gradients = Gradient(
+        loss.value, current, unrolled ? Graph::kExtended : Graph::kFreed);
 
     const c10::AutoGradMode recording(unrolled);
     for (const auto& [name, gradient] : gradients) {

@@ -2,8 +2,12 @@
 
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/layer_norm.h>
+#include <c10/core/GradMode.h>
+
+#include <memory>
 
 #include "fsl/nn/dropout.h"
+#include "fsl/nn/recompute.h"
 
 namespace fsl {
 
@@ -20,8 +24,12 @@ Tensor JoinModels(const Tensor& maps) {
       .permute({0, 3, 1, 2});
 }
 
+const Tensor& Layers::Parameter(const std::string& name) const {
+  return Lookup(model_.weights, prefix_ + name);
+}
+
 const Tensor& Layers::Weight(const std::string& layer) const {
-  return Lookup(model_.weights, prefix_ + layer + ".weight");
+  return Parameter(layer + ".weight");
 }
 
 Tensor Layers::Bias(const std::string& layer) const {
@@ -91,18 +99,39 @@ Tensor Layers::DropBlock(const std::string& layer, const Tensor& maps,
 }
 
 Tensor Layers::Linear(const std::string& layer, const Tensor& vectors) const {
-  const Tensor& weight = Weight(layer);
+  const at::ScalarType type = vectors.scalar_type();
+  const Tensor weight = Weight(layer).to(type);
   const Tensor product = vectors.matmul(
       weight.size(0) == 1 ? weight.squeeze(0).mT() : weight.mT());
   const Tensor bias = Bias(layer);
-  return bias.defined() ? product + bias.unsqueeze(1) : product;
+  return bias.defined() ? product + bias.to(type).unsqueeze(1) : product;
 }
 
-Tensor Layers::LayerNorm(const std::string& layer,
-                         const Tensor& vectors) const {
-  return at::layer_norm(vectors, {vectors.size(-1)}) *
-             Weight(layer).unsqueeze(1) +
-         Bias(layer).unsqueeze(1);
+Tensor Layers::LayerNorm(const std::string& layer, const Tensor& vectors,
+                         double epsilon) const {
+  const Tensor standard =
+      at::layer_norm(vectors, {vectors.size(-1)}, {}, {}, epsilon);
+  return (standard * Weight(layer).unsqueeze(1) + Bias(layer).unsqueeze(1))
+      .to(vectors.scalar_type());
+}
+
+Tensor Layers::Block(
+    const Tensor& x,
+    const std::function<Tensor(Layers&, const Tensor&)>& body) {
+  if (!pass_.recompute || !c10::GradMode::is_enabled()) return body(*this, x);
+  const auto changed = std::make_shared<Weights>();
+  const Tensor y = Recompute(
+      [body, changed, running = model_.statistics, prefix = prefix_,
+       pass = pass_](const Weights& weights, const Tensor& input) {
+        const Model model{weights, running};
+        Layers layers(model, prefix, pass);
+        Tensor output = body(layers, input);
+        *changed = layers.statistics();
+        return output;
+      },
+      model_.weights, x);
+  statistics_ = Merge(statistics_, *changed);
+  return y;
 }
 
 Tensor Layers::Dropout(const std::string& layer, const Tensor& vectors,

@@ -2,6 +2,7 @@
 #define FSL_NN_LAYERS_H_
 
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include "fsl/base/random.h"
@@ -20,6 +21,8 @@ struct Pass {
   RandomKey key;
   // Forward calls made in training so far; DropBlock's rate follows it.
   int64_t calls = 0;
+  // Blocks keep only their inputs for the way back.
+  bool recompute = false;
 };
 
 // The layers of M models, for one pass. Vectors are [M, B, d]. Maps are
@@ -48,11 +51,20 @@ class Layers {
 
   // One model also takes vectors [T, B, d] of any T.
   at::Tensor Linear(const std::string& layer, const at::Tensor& vectors) const;
-  at::Tensor LayerNorm(const std::string& layer,
-                       const at::Tensor& vectors) const;
+  at::Tensor LayerNorm(const std::string& layer, const at::Tensor& vectors,
+                       double epsilon = 1e-5) const;
   at::Tensor Dropout(const std::string& layer, const at::Tensor& vectors,
                      double rate) const;
 
+  // body(*this, x). It may be called again during the backward pass, on other
+  // Layers, so it must own all that it captures.
+  at::Tensor Block(
+      const at::Tensor& x,
+      const std::function<at::Tensor(Layers&, const at::Tensor&)>& body);
+
+  // A tensor that belongs to no layer.
+  const at::Tensor& Parameter(const std::string& name) const;
+  int64_t models() const;
   const Pass& pass() const { return pass_; }
   // The running statistics [M, C] that the pass has changed so far.
   const Weights& statistics() const { return statistics_; }
@@ -61,7 +73,6 @@ class Layers {
   const at::Tensor& Weight(const std::string& layer) const;
   // Undefined if the layer has none.
   at::Tensor Bias(const std::string& layer) const;
-  int64_t models() const;
   at::Tensor Normalize(decltype(&fsl::BatchNorm) kernel,
                        const std::string& layer, const at::Tensor& maps,
                        double momentum);

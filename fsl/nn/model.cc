@@ -41,13 +41,12 @@ Model Expand(const Model& model, int64_t count) {
   });
 }
 
-Weights Gradient(const at::Tensor& loss, const Weights& weights,
-                 bool differentiable) {
+Weights Gradient(const at::Tensor& loss, const Weights& weights, Graph graph) {
   std::vector<at::Tensor> inputs;
   for (const auto& [name, tensor] : weights) inputs.push_back(tensor);
   const std::vector<at::Tensor> gradients = torch::autograd::grad(
-      {loss}, inputs, {}, /*retain_graph=*/differentiable,
-      /*create_graph=*/differentiable, /*allow_unused=*/true);
+      {loss}, inputs, {}, /*retain_graph=*/graph != Graph::kFreed,
+      /*create_graph=*/graph == Graph::kExtended, /*allow_unused=*/true);
   Weights result;
   auto gradient = gradients.begin();
   for (const auto& [name, tensor] : weights) {

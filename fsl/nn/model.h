@@ -47,9 +47,16 @@ Model WithPrefix(const Model& model, std::string_view prefix);
 // One model as `count` models that share its memory.
 Model Expand(const Model& model, int64_t count);
 
+// What a gradient leaves behind.
+enum class Graph : uint8_t {
+  kFreed,
+  kKept,      // the loss can be differentiated again
+  kExtended,  // and so can the gradient
+};
+
 // The gradient of the scalar `loss`, for those weights that it depends on.
 Weights Gradient(const at::Tensor& loss, const Weights& weights,
-                 bool differentiable = false);
+                 Graph graph = Graph::kFreed);
 
 // The same values as new leaves of the autograd graph.
 Weights AsVariables(const Weights& weights);

@@ -11,12 +11,17 @@ cc_library(
 
 cc_library(
     name = "mda",
-    srcs = ["mda.cc"],
-    hdrs = ["mda.h"],
-    visibility = ["//fsl:above_5"],
+    srcs = [
+        "mda.cc",
+        "mkd.cc",
+    ],
+    hdrs = [
+        "mda.h",
+        "mkd.h",
+    ],
+    visibility = ["//fsl:above_3"],
     deps = [
-        "//fsl/nn:functions",
-        "//fsl/nn:layers",
+        ":objective",
         "//fsl/proto:objective_config",
     ],
 )

@@ -1,11 +1,45 @@
 // Learn to Learn Consistently, Algorithm 2: one task, learned from each of n
 // augmented views of its supports, and judged on the same queries.
 
+#include <numbers>
+
 #include "fsl/objectives/objective.h"
 #include "fsl/objectives/objectives.h"
 
 namespace fsl {
 namespace {
+
+using at::Tensor;
+
+// F_sim of outputs v [n, Q, N] and their mean m [Q, N], for each view and
+// query.
+Tensor Similarity(LlcConfig::Similarity kind, const Tensor& v,
+                  const Tensor& m) {
+  switch (kind) {
+    case LlcConfig::COSINE:
+      break;
+    case LlcConfig::CENTRED_COSINE:
+      return Cosine(Centred(v), Centred(m));
+    case LlcConfig::KL:
+      return -KlDivergence(m.log_softmax(-1), v.log_softmax(-1));
+    case LlcConfig::JS: {
+      const Tensor p = v.log_softmax(-1), q = m.log_softmax(-1);
+      const Tensor between = p.logaddexp(q) - std::numbers::ln2;
+      return -(KlDivergence(p, between) + KlDivergence(q, between)) / 2;
+    }
+    case LlcConfig::NMSE:
+      return -(v - m).square().sum(-1) / m.square().sum(-1).clamp_min(1e-16);
+  }
+  return Cosine(v, m);
+}
+
+// L_CK (eq. 6).
+Tensor ConsistencyLoss(const LlcConfig& config, const Tensor& outputs) {
+  const Tensor mean = outputs.mean(0);
+  return -Similarity(config.similarity(), outputs,
+                     config.detach_mean() ? mean.detach() : mean)
+              .mean();
+}
 
 class Llc : public Objective {
  public:
@@ -44,8 +78,12 @@ class Llc : public Objective {
     Loss loss;
     loss.Observe(queries.statistics);
     loss.Observe(prediction.statistics);
-    loss.terms = {{"cls", classifier.loss(prediction, e.query_labels)},
-                  {"ck", -Consistency(prediction.logits), config_.gamma()}};
+    loss.terms = {
+        {"cls", classifier.loss(prediction, e.query_labels)},
+        {"ck",
+         ConsistencyLoss(config_, config_.on_latents() ? prediction.features
+                                                       : prediction.logits),
+         config_.gamma()}};
     return loss;
   }
 

@@ -1,28 +1,37 @@
-// MLMT's meta-domain adaptation: the auxiliary scorer f' and the margin
-// disparity discrepancy. N is the number of source classes.
+// MLMT's meta-domain adaptation: the margin disparity discrepancy with its
+// auxiliary scorer f', and the two alternatives of its Table 2. N is the number
+// of source classes.
 
 #ifndef FSL_OBJECTIVES_MDA_H_
 #define FSL_OBJECTIVES_MDA_H_
 
 #include <cstdint>
 
-#include "fsl/nn/initializer.h"
-#include "fsl/nn/layers.h"
+#include "fsl/objectives/objective.h"
 #include "fsl/proto/objective_config.pb.h"
 
 namespace fsl {
 
-// The layers of f' (section 4.1), for features of size `d`.
-void DeclareScorer(const MdaConfig& config, int64_t d, Initializer& init);
+// The weights, under "aux.", of f' (section 4.1) or CDAN's discriminator, for
+// features of size `d`.
+Model InitAdversary(const MdaConfig& config, int64_t d, int64_t source_ways,
+                    RandomKey key);
 
-// f' on all pairs of queries [B, d] and prototypes [N, d], as one batch: [B,
-// N].
-at::Tensor AuxiliaryScores(const MdaConfig& config, const at::Tensor& queries,
-                           const at::Tensor& prototypes, Layers& layers);
+// One task's source and target, encoded.
+struct Domains {
+  const Episode& source;
+  const Classifier& classifier;  // the source's
+  const at::Tensor& target_queries;
+};
 
-// L_mda = -D (eqs. 5, 7 and 8), which is never negative. `main` holds the
-// logits of the source's classifier, which count as constants, and `auxiliary`
-// those of f'. Both are [B, N], with the `sources` source queries first.
+// L_mda. An adversary minimises it; through the reversal, the backbone
+// maximises it. What is worth keeping besides goes to `loss`.
+at::Tensor MdaLoss(const MdaConfig& config, const Model& model,
+                   const Domains& domains, const Context& context, Loss& loss);
+
+// -D (eqs. 5, 7 and 8), which is never negative. `main` holds the logits of the
+// source's classifier, which count as constants, and `auxiliary` those of f'.
+// Both are [B, N], with the `sources` source queries first.
 at::Tensor MddLoss(const at::Tensor& main, const at::Tensor& auxiliary,
                    int64_t sources, double margin);
 

@@ -4,6 +4,7 @@
 #include <ATen/ops/cat.h>
 
 #include "fsl/objectives/mda.h"
+#include "fsl/objectives/mkd.h"
 #include "fsl/objectives/objective.h"
 #include "fsl/objectives/objectives.h"
 
@@ -11,21 +12,6 @@ namespace fsl {
 namespace {
 
 using at::Tensor;
-
-constexpr char kScorer[] = "aux.scorer.";
-
-// L_mkd (eqs. 16 and 17).
-Tensor MkdLoss(const MkdConfig& config, const Prediction& teacher,
-               const Prediction& student) {
-  const double t = config.temperature();
-  const auto softened = [&](const Prediction& p) {
-    return (config.on_logits() ? p.logits : p.scores) / t;
-  };
-  const Tensor target = softened(teacher).softmax(-1);
-  return SoftCrossEntropy(softened(student),
-                          config.detach_teacher() ? target.detach() : target) *
-         (config.times_temperature_squared() ? t * t : 1);
-}
 
 class Mlmt : public Objective {
  public:
@@ -35,9 +21,9 @@ class Mlmt : public Objective {
         shape_(spec.shape) {}
 
   Model Init(RandomKey key) const override {
-    Initializer scorer(key, kScorer);
-    DeclareScorer(config_.mda(), learner_->features(), scorer);
-    return Merge(learner_->Init(key), scorer.model());
+    return Merge(learner_->Init(key),
+                 InitAdversary(config_.mda(), learner_->features(),
+                               2 * shape_.ways(), key));
   }
 
   // The source, then the two targets.
@@ -79,7 +65,8 @@ class Mlmt : public Objective {
     const bool first_teaches = accuracy(first) > accuracy(second);
 
     const Tensor mda =
-        MdaLoss(model, e[0], f[0], e[first_teaches ? 1 : 2], context, loss);
+        MdaLoss(config_.mda(), model,
+                {e[0], f[0], e[first_teaches ? 1 : 2].query}, context, loss);
     const Tensor mkd = first_teaches ? MkdLoss(config_.mkd(), first, second)
                                      : MkdLoss(config_.mkd(), second, first);
     loss.terms.push_back({"mda", mda, config_.mda().weight()});
@@ -88,26 +75,6 @@ class Mlmt : public Objective {
   }
 
  private:
-  // f' minimises the result; through the reversal, the backbone maximises it.
-  Tensor MdaLoss(const Model& model, const Episode& source,
-                 const Classifier& classifier, const Episode& teacher,
-                 const Context& context, Loss& loss) const {
-    const MdaConfig& config = config_.mda();
-    const int64_t supports = source.support.size(1);
-    const Prediction p = classifier.predict(
-        at::cat({source.support, source.query, teacher.query}, 1));
-    const Tensor features = ReverseGradient(
-        p.features, ReversalCoefficient(config, context.progress));
-    const Tensor prototypes = ClassMeans(features.slice(1, 0, supports),
-                                         source.support_labels, source.ways);
-    Layers scorer(model, kScorer, context.OrdinaryPass());
-    const Tensor auxiliary = AuxiliaryScores(
-        config, features[0].slice(0, supports), prototypes[0], scorer);
-    loss.Observe(scorer.statistics());
-    return MddLoss(p.logits[0].slice(0, supports), auxiliary,
-                   source.query.size(1), config.margin());
-  }
-
   MlmtConfig config_;
   std::shared_ptr<const Learner> learner_;
   EpisodeConfig shape_;

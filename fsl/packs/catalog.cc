@@ -1,6 +1,8 @@
 #include "fsl/packs/catalog.h"
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 #include <system_error>
 
 #include "absl/base/no_destructor.h"
@@ -16,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr char kExtension[] = ".pack";
+constexpr std::string_view kShifted = "demo_shifted_";
 constexpr size_t kMaxNameBytes = 200;
 
 // Letters of any script, digits, and "_-." after the first character.
@@ -29,14 +32,28 @@ bool IsValidName(std::string_view name) {
          });
 }
 
+bool IsBuiltIn(const std::string& name) {
+  return name == kDemoDataset ||
+         (name.starts_with(kShifted) && name != kShifted && IsValidName(name));
+}
+
+Pack BuiltIn(const std::string& name) {
+  static std::mutex mutex;
+  static absl::NoDestructor<std::map<std::string, Pack>> made;
+  const std::scoped_lock lock(mutex);
+  if (!made->contains(name)) {
+    made->emplace(
+        name,
+        MakeDemoPack(name == kDemoDataset ? "" : name.substr(kShifted.size())));
+  }
+  return made->at(name);
+}
+
 }  // namespace
 
 absl::StatusOr<Pack> OpenDataset(const fs::path& data_dir,
                                  const std::string& name) {
-  if (name == kDemoDataset) {
-    static const absl::NoDestructor<Pack> kDemo(MakeDemoPack());
-    return *kDemo;
-  }
+  if (IsBuiltIn(name)) return BuiltIn(name);
   FSL_ASSIGN_OR_RETURN(const fs::path path, DatasetPath(data_dir, name));
   if (std::error_code error; !fs::exists(path, error) && !error) {
     return absl::NotFoundError(absl::StrCat(
@@ -66,9 +83,10 @@ std::vector<std::string> DatasetNames(const fs::path& data_dir) {
 
 absl::StatusOr<fs::path> DatasetPath(const fs::path& data_dir,
                                      const std::string& name) {
-  if (name == kDemoDataset) {
+  if (IsBuiltIn(name)) {
     return InputError(
-        "\"demo\" is the name of the built-in data set. Choose another name.");
+        "\"", name,
+        "\" is the name of a built-in data set. Choose another name.");
   }
   if (!IsValidName(name)) {
     return InputError("\"", name,

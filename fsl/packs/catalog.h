@@ -1,4 +1,5 @@
-// Data sets by name: the built-in "demo", and NAME.pack in a data folder.
+// Data sets by name: the built-in "demo", its variants "demo_shifted_ANY", and
+// NAME.pack in a data folder.
 
 #ifndef FSL_PACKS_CATALOG_H_
 #define FSL_PACKS_CATALOG_H_
@@ -15,15 +16,16 @@ namespace fsl {
 inline constexpr char kDemoDataset[] = "demo";
 
 // A missing data set is kNotFound, with the command that imports it and the
-// names that exist. "demo" is generated once in a process.
+// names that exist. A built-in one is generated once in a process.
 absl::StatusOr<Pack> OpenDataset(const std::filesystem::path& data_dir,
                                  const std::string& name);
 
 // "demo", then the imported names in order. The folder need not exist.
 std::vector<std::string> DatasetNames(const std::filesystem::path& data_dir);
 
-// The file of an imported data set, whether or not it exists. Refuses "demo",
-// and a name that is not safe in a path, a shell command and a list of flags.
+// The file of an imported data set, whether or not it exists. Refuses a
+// built-in name, and a name that is not safe in a path, a shell command and a
+// list of flags.
 absl::StatusOr<std::filesystem::path> DatasetPath(
     const std::filesystem::path& data_dir, const std::string& name);
 

@@ -51,6 +51,14 @@ struct Background {
   Point frequency;
 };
 
+// How a shifted variant differs; the defaults are the demo set's.
+struct Shift {
+  Colour gain = {1, 1, 1};  // of each channel, about mid-grey
+  double frequency = 1;
+  double width = 1;
+  double noise = 1;
+};
+
 Point Near(Point centre, double reach, RandomStream& random) {
   return {centre.x + random.Uniform(-reach, reach),
           centre.y + random.Uniform(-reach, reach)};
@@ -59,6 +67,12 @@ Point Near(Point centre, double reach, RandomStream& random) {
 Colour RandomColour(double low, double high, RandomStream& random) {
   return {random.Uniform(low, high), random.Uniform(low, high),
           random.Uniform(low, high)};
+}
+
+Shift RandomShift(RandomKey key) {
+  RandomStream random(key);
+  return {RandomColour(0.4, 1, random), random.Uniform(0.5, 2),
+          random.Uniform(0.8, 1.5), random.Uniform(0.3, 1)};
 }
 
 // The stroke after a bar starts at the bar's end.
@@ -127,10 +141,14 @@ double Coverage(const Stroke& stroke, Point p) {
   return std::clamp(0.5 - outside * kSize / 2, 0.0, 1.0);
 }
 
-void Draw(const Figure& figure, const Background& background,
+void Draw(Figure figure, const Background& background, const Shift& shift,
           RandomStream& random, uint8_t* out) {
+  for (Stroke& stroke : figure) stroke.width *= shift.width;
+  const Point frequency = {background.frequency.x * shift.frequency,
+                           background.frequency.y * shift.frequency};
   const Colour ink = RandomColour(0.5, 0.95, random);
-  const double phase = random.Uniform(8, 9);  // keeps `wave` positive
+  const double phase = random.Uniform(8, 9) +
+                       (shift.frequency > 1 ? 8 : 0);  // keeps `wave` positive
   for (int y = 0; y < kSize; ++y) {
     for (int x = 0; x < kSize; ++x) {
       const Point p = {(2 * x + 1.0) / kSize - 1, (2 * y + 1.0) / kSize - 1};
@@ -138,15 +156,15 @@ void Draw(const Figure& figure, const Background& background,
       for (const Stroke& stroke : figure) {
         cover = std::max(cover, Coverage(stroke, p));
       }
-      const double wave =
-          phase + p.x * background.frequency.x + p.y * background.frequency.y;
+      const double wave = phase + p.x * frequency.x + p.y * frequency.y;
       const double stripe = std::abs(2 * (wave - static_cast<int>(wave)) - 1);
-      const double noise = random.Uniform(-kNoise, kNoise);
+      const double noise = shift.noise * random.Uniform(-kNoise, kNoise);
       for (int c = 0; c < 3; ++c) {
         const double paper =
             (1 - stripe) * background.first[c] + stripe * background.second[c];
         const double value = (1 - cover) * paper + cover * ink[c] + noise;
-        *out++ = static_cast<uint8_t>(255 * value);
+        *out++ = static_cast<uint8_t>(
+            255 * (shift.gain[c] * value + (1 - shift.gain[c]) / 2));
       }
     }
   }
@@ -159,8 +177,9 @@ Split SplitOf(int label) {
 
 }  // namespace
 
-Pack MakeDemoPack() {
-  constexpr RandomKey kKey = RandomKey().Fork("demo");
+Pack MakeDemoPack(const std::string& domain) {
+  const RandomKey key = RandomKey().Fork("demo" + domain);
+  const Shift shift = domain.empty() ? Shift() : RandomShift(key.Fork("shift"));
   constexpr size_t kBytes = ImageBytes(kSize);
   const auto pixels = std::make_shared<std::vector<uint8_t>>(kBytes * kClasses *
                                                              kImagesPerClass);
@@ -170,17 +189,18 @@ Pack MakeDemoPack() {
   Fingerprinter fingerprinter;
   int64_t image = 0;
   for (int label = 0; label < kClasses; ++label) {
-    info.classes.push_back({absl::StrFormat("shape%02d", label), SplitOf(label),
-                            image, kImagesPerClass});
-    const Figure figure = RandomFigure(kKey.Fork("figure").Fork(label));
+    info.classes.push_back(
+        {absl::StrFormat("%s%02d", domain.empty() ? "shape" : domain, label),
+         SplitOf(label), image, kImagesPerClass});
+    const Figure figure = RandomFigure(key.Fork("figure").Fork(label));
     for (int i = 0; i < kImagesPerClass; ++i, ++image) {
-      RandomStream random(kKey.Fork("image").Fork(image));
+      RandomStream random(key.Fork("image").Fork(image));
       const int64_t home =
           random.Bernoulli(kOwnBackground) ? label : random.Below(kClasses);
       const Figure posed = Pose(figure, random);
       uint8_t* out = pixels->data() + image * kBytes;
-      Draw(posed, RandomBackground(kKey.Fork("background").Fork(home)), random,
-           out);
+      Draw(posed, RandomBackground(key.Fork("background").Fork(home)), shift,
+           random, out);
       fingerprinter.AddImage({out, kBytes});
     }
   }

@@ -1,6 +1,8 @@
 #ifndef FSL_PACKS_DEMO_H_
 #define FSL_PACKS_DEMO_H_
 
+#include <string>
+
 #include "fsl/packs/pack.h"
 
 namespace fsl {
@@ -9,7 +11,10 @@ namespace fsl {
 // A class is a figure of a few strokes, drawn in any colour with a random pose.
 // Some of its images share a background, which is a shortcut that only partly
 // works. The bytes are the same on every machine.
-Pack MakeDemoPack();
+//
+// Each other `domain` gives a shifted variant, with figures of its own, and its
+// own tint, contrast, stripes, stroke width and noise.
+Pack MakeDemoPack(const std::string& domain = "");
 
 }  // namespace fsl
 

@@ -42,5 +42,13 @@ cc_proto(
 cc_proto(
     name = "table",
     src = "table.proto",
-    deps = [":config"],
+    deps = [
+        ":config",
+        ":figure",
+    ],
+)
+
+cc_proto(
+    name = "figure",
+    src = "figure.proto",
 )

@@ -66,3 +66,20 @@ cc_library(
         "//third_party:abseil",
     ],
 )
+
+cc_library(
+    name = "figures",
+    srcs = [
+        "charts.cc",
+        "figures.cc",
+        "gnuplot.cc",
+        "gnuplot.h",
+        "panels.h",
+        "pictures.cc",
+    ],
+    hdrs = ["figures.h"],
+    deps = [
+        ":measured_table",
+        "//fsl/base:files",
+    ],
+)

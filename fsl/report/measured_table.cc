@@ -62,7 +62,7 @@ Measurement Pool(std::span<const SeedResults> seeds, size_t metric) {
   }
   return {.unit = first.unit,
           .estimate = MeanWithInterval(by_episode),
-          .episodes = std::ssize(by_episode),
+          .by_episode = by_episode,
           .seed_deviation = SampleDeviation(by_seed)};
 }
 
@@ -101,18 +101,22 @@ absl::StatusOr<MeasuredCell> MeasureCell(const Tracker& tracker,
   return cell;
 }
 
-absl::Status AddDepartures(const Tracker& tracker, const CellRecord& cell,
-                           std::vector<std::string>& departures) {
+void AddOnce(const std::string& text, std::vector<std::string>& texts) {
+  if (!absl::c_contains(texts, text)) texts.push_back(text);
+}
+
+absl::Status AddOrigins(const Tracker& tracker, const CellRecord& cell,
+                        std::vector<std::string>& starts,
+                        std::vector<std::string>& departures) {
+  if (cell.pretrain_id.empty()) AddOnce("random weights", starts);
   for (const std::string& id :
        {cell.pretrain_id, cell.train_id, cell.eval_id}) {
     FSL_ASSIGN_OR_RETURN(const std::optional<RunRecord> run,
                          tracker.FindRun(id));
     if (!run) continue;
-    for (const std::string& departure : run->departures) {
-      if (!absl::c_contains(departures, departure)) {
-        departures.push_back(departure);
-      }
-    }
+    if (id == cell.pretrain_id) AddOnce(run->summary, starts);
+    for (const std::string& departure : run->departures)
+      AddOnce(departure, departures);
   }
   return absl::OkStatus();
 }
@@ -132,16 +136,18 @@ absl::StatusOr<MeasuredTable> MeasureTable(const Tracker& tracker,
   for (const Table::Row& row : table.definition.row()) {
     if (!IsShown(table.definition, row, selection.only)) continue;
     std::vector<MeasuredCell> cells;
+    std::vector<std::string> starts;
     for (const Table::Column& column : table.definition.column()) {
       MeasuredCell& cell = cells.emplace_back();
       if (!row.has_layer()) continue;
       FSL_ASSIGN_OR_RETURN(
           cell, MeasureCell(tracker, records, row.label(), column.label()));
       for (const CellRecord& record : cell.done) {
-        FSL_RETURN_IF_ERROR(AddDepartures(tracker, record, table.departures));
+        FSL_RETURN_IF_ERROR(
+            AddOrigins(tracker, record, starts, table.departures));
       }
     }
-    table.rows.push_back({row, std::move(cells)});
+    table.rows.push_back({row, std::move(cells), std::move(starts)});
   }
   if (table.rows.empty()) {
     return InputError(selection.experiment,

@@ -32,7 +32,7 @@ struct Measurement {
   // Each episode's value is averaged over the seeds, so the interval covers the
   // choice of episodes alone.
   Estimate estimate = {};
-  int64_t episodes = 0;
+  std::vector<double> by_episode;
   double seed_deviation = 0;  // of the seeds' means; NaN for one seed
 };
 
@@ -49,6 +49,7 @@ struct MeasuredCell {
 struct MeasuredRow {
   Table::Row definition;
   std::vector<MeasuredCell> cells;  // by column; all blank in a quoted row
+  std::vector<std::string> starts;  // the pre-trainings behind it, in words
 };
 
 struct MeasuredTable {

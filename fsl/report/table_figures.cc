@@ -27,7 +27,7 @@ struct Section {
   Grid grid;
 };
 
-std::string Figure(const MeasuredCell& cell, const std::string& metric) {
+std::string Value(const MeasuredCell& cell, const std::string& metric) {
   if (!cell.metrics.contains(metric)) return "";
   const auto [mean, ci95] = cell.metrics.at(metric).estimate;
   return absl::StrFormat("%.2f ± %.2f", mean, ci95);
@@ -46,8 +46,9 @@ size_t FailedSeeds(const MeasuredCell& cell) {
                             &CellRecord::status);
 }
 
-std::string Accuracy(const MeasuredCell& cell) {
-  if (!cell.done.empty()) return Figure(cell, "accuracy");
+std::string Headline(const MeasuredCell& cell, const std::string& metric) {
+  if (!cell.done.empty())
+    return cell.metrics.contains(metric) ? Value(cell, metric) : "no " + metric;
   if (FailedSeeds(cell) > 0) return "failed";
   return cell.unfinished.empty() ? "not run" : "missing";
 }
@@ -66,12 +67,10 @@ std::string Published(const Table::Row& row, const std::string& column) {
 
 // Adds a line below the row's own, unless it would be blank.
 void AddDetail(const MeasuredRow& row, const std::string& label,
-               absl::FunctionRef<std::string(const MeasuredCell&)> text,
-               Grid& grid) {
+               absl::FunctionRef<std::string(int column)> text, Grid& grid) {
   Line line = {"  ↳ " + label};
-  for (const MeasuredCell& cell : row.cells) {
-    line.insert(line.end(), {text(cell), ""});
-  }
+  for (int i = 0; i < std::ssize(row.cells); ++i)
+    line.insert(line.end(), {text(i), ""});
   if (!std::all_of(line.begin() + 1, line.end(),
                    [](const std::string& cell) { return cell.empty(); })) {
     grid.push_back(std::move(line));
@@ -81,27 +80,35 @@ void AddDetail(const MeasuredRow& row, const std::string& label,
 void AddRow(const Table& table, const MeasuredRow& row, bool several_seeds,
             Grid& grid) {
   Line& line = grid.emplace_back(1, row.definition.label());
+  const auto own = [&](int i) { return table.column(i).metric(); };
   std::map<std::string, std::string> further_units;
   for (int i = 0; i < table.column_size(); ++i) {
-    line.push_back(row.definition.has_layer() ? Accuracy(row.cells[i])
+    line.push_back(row.definition.has_layer() ? Headline(row.cells[i], own(i))
                                               : "quoted");
     line.push_back(Published(row.definition, table.column(i).label()));
     for (const auto& [metric, measurement] : row.cells[i].metrics) {
-      if (metric != "accuracy") further_units[metric] = measurement.unit;
+      if (metric != own(i)) further_units[metric] = measurement.unit;
     }
   }
-  const auto add_spread = [&](const std::string& metric) {
-    const auto spread = [&](const auto& cell) { return Spread(cell, metric); };
-    if (several_seeds) AddDetail(row, "over seeds", spread, grid);
-  };
-  add_spread("accuracy");
-  for (const auto& [metric, unit] : further_units) {
+  if (several_seeds)
     AddDetail(
-        row, unit == "percent" ? metric : absl::StrCat(metric, " (", unit, ")"),
-        [&](const auto& cell) { return Figure(cell, metric); }, grid);
-    add_spread(metric);
+        row, "over seeds", [&](int i) { return Spread(row.cells[i], own(i)); },
+        grid);
+  for (const auto& [metric, unit] : further_units) {
+    const auto add = [&](const std::string& label, auto text) {
+      AddDetail(
+          row, label,
+          [&](int i) {
+            return metric == own(i) ? "" : text(row.cells[i], metric);
+          },
+          grid);
+    };
+    add(unit == "percent" ? metric : absl::StrCat(metric, " (", unit, ")"),
+        Value);
+    if (several_seeds) add("over seeds", Spread);
   }
-  const auto failures = [](const MeasuredCell& cell) {
+  const auto failures = [&](int i) {
+    const MeasuredCell& cell = row.cells[i];
     if (cell.done.empty() || FailedSeeds(cell) == 0) return std::string();
     return absl::StrCat(FailedSeeds(cell), " failed");
   };

@@ -94,12 +94,13 @@ std::string Heading(const MeasuredTable& table,
   for (const MeasuredRow& row : table.rows) {
     for (const MeasuredCell& cell : row.cells) {
       for (const auto& [name, metric] : cell.metrics) {
-        episodes.insert(metric.episodes);
+        episodes.insert(metric.by_episode.size());
       }
     }
   }
-  return text + Item("Accuracy in percent, mean ± 95% interval over ",
-                     absl::StrJoin(episodes, " or "), " episodes");
+  return text + Item(table.definition.quantity(), ", mean ± 95% interval over ",
+                     absl::StrJoin(episodes, " or "),
+                     episodes.empty() ? "" : " ", table.definition.samples());
 }
 
 std::string Labels(const Records& records, const TableSelection& selection) {
@@ -146,22 +147,74 @@ std::string Departures(const MeasuredTable& table) {
   return text;
 }
 
-std::string BenchmarkNote(const MeasuredTable& table) {
-  const std::string& benchmark = table.definition.benchmark();
-  std::set<std::string> others;
-  for (const CellRecord& record : Gather(table, &MeasuredCell::done)) {
-    if (record.benchmark != benchmark) others.insert(record.dataset);
+std::string Starts(const MeasuredTable& table) {
+  std::string text;
+  for (const MeasuredRow& row : table.rows) {
+    if (row.starts.empty() || !table.definition.names_starts()) continue;
+    text += Item(row.definition.label(),
+                 " starts from: ", absl::StrJoin(row.starts, "; "));
   }
-  if (benchmark.empty() || others.empty()) return "";
-  return Paragraph("The published figures are for other data: ", benchmark,
-                   ", not ", absl::StrJoin(others, " or "), ".");
+  return text.empty() ? "" : "\n" + text;
 }
 
-std::string ScaleNote(const Table& table, const std::string& scale) {
-  const std::string_view note = absl::StripTrailingAsciiWhitespace(
-      scale == "demo"    ? table.demo_note()
-      : scale == "small" ? table.small_note()
-                         : table.paper_note());
+std::string BenchmarkNotes(const MeasuredTable& table) {
+  std::set<std::string> replaced, others, unconfirmed;
+  for (const MeasuredRow& row : table.rows) {
+    for (int i = 0; i < table.definition.column_size(); ++i) {
+      const Table::Column& column = table.definition.column(i);
+      const std::string& benchmark = column.has_benchmark()
+                                         ? column.benchmark()
+                                         : table.definition.benchmark();
+      for (const CellRecord& record : row.cells[i].done) {
+        if (benchmark.empty() || record.benchmark == benchmark) continue;
+        if (record.dataset == benchmark) {
+          unconfirmed.insert(benchmark);
+        } else {
+          replaced.insert(benchmark);
+          others.insert(record.dataset);
+        }
+      }
+    }
+  }
+  std::string text;
+  if (!others.empty()) {
+    text += Paragraph("The published figures are for other data: ",
+                      absl::StrJoin(replaced, " and "), ", not ",
+                      absl::StrJoin(others, " or "), ".");
+  }
+  if (!unconfirmed.empty()) {
+    text += Paragraph("The import did not recognise the classes of ",
+                      absl::StrJoin(unconfirmed, " or "),
+                      ", so they and their split may differ from the paper's.");
+  }
+  return text;
+}
+
+std::string ScaleNote(const TableSelection& selection) {
+  if (selection.scale == "paper")
+    return "All seeds of a row share one pre-training.";
+  if (selection.scale == "small") {
+    return "At small scale, rows fine-tune a small, briefly pre-trained "
+           "network, whatever backbone the title or "
+           "a label names, and all seeds share it. Compare rows with each "
+           "other, not with the published figures; `--scale=paper` follows the "
+           "papers' protocol.";
+  }
+  const std::string run =
+      "    tools/bazel run //experiments:" + selection.experiment;
+  return absl::StrCat(
+      "**These demo figures are not the papers' experiment, and say nothing "
+      "about their claims.** "
+      "Rows fine-tune a tiny network for seconds on generated images, whatever "
+      "backbone and data set a label names. For the real experiment:\n\n"
+      "    tools/bazel run //tools:fsl -- data import PATH "
+      "--name=mini_imagenet\n",
+      run, " -- --scale=small  # Conv4; hours on a CPU\n", run,
+      " -- --scale=paper  # far beyond a CPU; see --dry_run");
+}
+
+std::string Note(std::string_view note) {
+  note = absl::StripTrailingAsciiWhitespace(note);
   if (note.empty()) return "";
   std::string text = "\n";
   for (const std::string_view line : absl::StrSplit(note, '\n')) {
@@ -177,9 +230,10 @@ absl::StatusOr<std::string> TableText(const Tracker& tracker,
   FSL_ASSIGN_OR_RETURN(const MeasuredTable table,
                        MeasureTable(tracker, selection));
   return absl::StrCat(Heading(table, selection), TableFigures(table, selection),
-                      Problems(table, selection), Departures(table),
-                      BenchmarkNote(table),
-                      ScaleNote(table.definition, selection.scale));
+                      Problems(table, selection), Starts(table),
+                      Departures(table), BenchmarkNotes(table),
+                      Note(table.definition.note()),
+                      Note(ScaleNote(selection)));
 }
 
 }  // namespace fsl

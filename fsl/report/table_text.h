@@ -11,8 +11,8 @@ namespace fsl {
 
 // An experiment's table from the database alone, measured beside published, as
 // Markdown that is aligned for a terminal of 100 columns. Below it stand the
-// messages of failed and missing cells, the departures, and the scale's note,
-// which is itself Markdown.
+// messages of failed and missing cells, the departures, and the table's notes,
+// which are themselves Markdown.
 absl::StatusOr<std::string> TableText(const Tracker& tracker,
                                       const TableSelection& selection);
 

@@ -4,11 +4,14 @@ cc_library(
     name = "stages",
     srcs = [
         "checks.cc",
+        "data_checks.cc",
+        "demands.cc",
         "stages.cc",
         "work.cc",
     ],
     hdrs = [
         "checks.h",
+        "demands.h",
         "stages.h",
         "work.h",
     ],
@@ -60,15 +63,27 @@ cc_library(
 
 cc_library(
     name = "execute",
-    srcs = ["execute.cc"],
-    hdrs = ["execute.h"],
+    srcs = [
+        "evaluation_job.cc",
+        "execute.cc",
+        "jobs.h",
+        "training_job.cc",
+        "trial.cc",
+    ],
+    hdrs = [
+        "execute.h",
+        "trial.h",
+    ],
     deps = [
         ":stages",
         "//fsl/backbones",
         "//fsl/eval:evaluate",
+        "//fsl/eval:exhibits",
         "//fsl/learners",
         "//fsl/objectives",
         "//fsl/tracking:statistics",
+        "//fsl/train:given_weights",
+        "//fsl/train:pair_monitor",
         "//fsl/train:trainer",
     ],
 )
@@ -76,10 +91,12 @@ cc_library(
 cc_library(
     name = "runner",
     srcs = [
+        "inputs.cc",
         "runner.cc",
         "survey.cc",
     ],
     hdrs = [
+        "inputs.h",
         "runner.h",
         "survey.h",
     ],
@@ -87,6 +104,7 @@ cc_library(
         ":execute",
         ":progress",
         ":stages",
+        "//fsl/packs:catalog",
         "//fsl/tracking:tracker",
     ],
 )
@@ -98,7 +116,7 @@ cc_library(
     deps = [
         ":plan",
         ":runner",
-        "//fsl/packs:catalog",
+        "//fsl/report:figures",
         "//fsl/report:table_text",
     ],
 )
@@ -111,4 +129,11 @@ cc_library(
         ":runner",
         "//fsl/packs:catalog",
     ],
+)
+
+cc_library(
+    name = "dry_run",
+    srcs = ["dry_run.cc"],
+    hdrs = ["dry_run.h"],
+    deps = [":experiment"],
 )

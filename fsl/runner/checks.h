@@ -3,7 +3,9 @@
 #ifndef FSL_RUNNER_CHECKS_H_
 #define FSL_RUNNER_CHECKS_H_
 
+#include <set>
 #include <span>
+#include <string>
 
 #include "absl/status/status.h"
 #include "fsl/packs/pack.h"
@@ -21,6 +23,10 @@ absl::Status CheckApplies(const RunConfig& written,
 
 // Too few classes, images or pixels for one stage.
 absl::Status CheckData(const RunConfig& config, Stage stage, const Pack& pack);
+
+// Refuses to test on a class of `pack` that has one of the `trained` names.
+absl::Status CheckUnseen(const RunConfig& config, const Pack& pack,
+                         const std::set<std::string>& trained);
 
 }  // namespace fsl
 

@@ -44,6 +44,9 @@ struct Job {
 // kAborted.
 absl::StatusOr<RunOutcome> Execute(const Job& job, Observer& observer);
 
+// Of pretrain.weights, once they are known to fit the backbone.
+absl::StatusOr<std::string> DigestOfGivenWeights(const RunConfig& config);
+
 }  // namespace fsl
 
 #endif  // FSL_RUNNER_EXECUTE_H_

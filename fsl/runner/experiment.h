@@ -1,10 +1,11 @@
-// Running a whole table.
+// Running whole tables.
 
 #ifndef FSL_RUNNER_EXPERIMENT_H_
 #define FSL_RUNNER_EXPERIMENT_H_
 
 #include <ostream>
-#include <string>
+#include <span>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "fsl/runner/plan.h"
@@ -12,22 +13,21 @@
 
 namespace fsl {
 
-struct Experiment {
-  std::string name;
-  Table table;
-  Presets presets;
+struct OpenCell : Cell {
+  absl::StatusOr<Inputs> inputs;  // kNotFound if a data set is missing
 };
 
-// Checks every selected cell, runs those that are not done, and prints the
-// table. One failure costs one cell, and makes the result kAborted. Cells whose
-// data is missing read so, and are an error only if there are no others.
-absl::Status RunExperiment(const Experiment& experiment,
-                           const Selection& selection,
-                           const Workspace& workspace, std::ostream& out);
+// The selected cells, once all have passed every check.
+absl::StatusOr<std::vector<OpenCell>> OpenCells(
+    std::span<const Experiment> experiments, const Selection& selection,
+    const Workspace& workspace);
 
-// Makes the same checks and prints the plan. Writes no file.
-absl::Status PrintPlan(const Experiment& experiment, const Selection& selection,
-                       const Workspace& workspace, std::ostream& out);
+// Runs the cells that are not done, prints each table and draws its figures.
+// One failure costs one cell, and makes the result kAborted. Cells whose data
+// is missing read so, and are an error only if there are no others.
+absl::Status RunExperiments(std::span<const Experiment> experiments,
+                            const Selection& selection,
+                            const Workspace& workspace, std::ostream& out);
 
 }  // namespace fsl
 

@@ -67,13 +67,42 @@ absl::Status CheckLabels(const Table& table) {
   return absl::OkStatus();
 }
 
-// Every runnable cell, on the data that the selection names.
-absl::StatusOr<std::vector<Cell>> AllCells(const Table& table,
-                                           const Presets& presets,
-                                           const Selection& selection) {
-  std::vector<Cell> cells;
-  std::map<std::string, std::string> replacements = selection.datasets;
-  std::set<std::string> datasets;
+// Follows --dataset, whose names are those at paper scale.
+class Replacements {
+ public:
+  explicit Replacements(std::map<std::string, std::string> names)
+      : names_(std::move(names)) {}
+
+  void Apply(const RunConfig& at_paper_scale, RunConfig& config) {
+    const std::string &train = at_paper_scale.dataset(),
+                      &test = at_paper_scale.eval().dataset();
+    if (auto first = names_.extract("")) names_[train] = first.mapped();
+    used_.insert(train);
+    if (names_.contains(train)) config.set_dataset(names_[train]);
+    if (test.empty()) return;
+    used_.insert(test);
+    if (names_.contains(test)) config.mutable_eval()->set_dataset(names_[test]);
+  }
+
+  absl::Status CheckAllUsed() const {
+    for (const auto& [name, replacement] : names_) {
+      if (used_.contains(name)) continue;
+      return InputError("--dataset: the table does not use \"", name,
+                        "\". It uses ", absl::StrJoin(used_, ", "), ".");
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  std::map<std::string, std::string> names_;
+  std::set<std::string> used_;
+};
+
+// Appends every runnable cell.
+absl::Status AddCells(const Experiment& experiment, const std::string& scale,
+                      Replacements& replacements, std::vector<Cell>& cells) {
+  const auto& [name, table, presets] = experiment;
+  FSL_RETURN_IF_ERROR(CheckLabels(table));
   for (const Table::Row& row : table.row()) {
     if (!row.has_layer()) continue;
     for (const Table::Column& column : table.column()) {
@@ -86,31 +115,18 @@ absl::StatusOr<std::vector<Cell>> AllCells(const Table& table,
           std::ranges::find(row.entry(), column.label(), &Table::Entry::column);
       if (entry != row.entry().end())
         FSL_RETURN_IF_ERROR(Unfold(entry->layer(), presets, 0, layers));
-
-      const std::string dataset = Compose(layers, "paper").dataset();
-      datasets.insert(dataset);
-      if (auto first = replacements.extract(""))
-        replacements[dataset] = first.mapped();
-      Cell cell{row.label(), column.label(), Compose(layers, selection.scale)};
-      if (replacements.contains(dataset))
-        cell.config.set_dataset(replacements[dataset]);
-      cells.push_back(cell);
+      cells.push_back(
+          {name, row.label(), column.label(), Compose(layers, scale)});
+      replacements.Apply(Compose(layers, "paper"), cells.back().config);
     }
   }
-  for (const auto& [name, replacement] : replacements) {
-    if (!datasets.contains(name)) {
-      return InputError("--dataset: the table does not use \"", name,
-                        "\". It uses ", absl::StrJoin(datasets, ", "), ".");
-    }
-  }
-  return cells;
+  return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<Cell>> PlanCells(const Table& table,
-                                            const Presets& presets,
-                                            const Selection& selection) {
+absl::StatusOr<std::vector<Cell>> PlanCells(
+    std::span<const Experiment> experiments, const Selection& selection) {
   if (!std::set<std::string>{"demo", "small", "paper"}.contains(
           selection.scale)) {
     return InputError("--scale=", selection.scale,
@@ -119,9 +135,14 @@ absl::StatusOr<std::vector<Cell>> PlanCells(const Table& table,
   if (selection.overrides.train().has_seed()) {
     return InputError("--set: give training seeds with --seeds.");
   }
-  FSL_RETURN_IF_ERROR(CheckLabels(table));
-  FSL_ASSIGN_OR_RETURN(const std::vector<Cell> all,
-                       AllCells(table, presets, selection));
+  std::vector<Cell> all;
+  Replacements replacements(selection.datasets);
+  for (const Experiment& experiment : experiments) {
+    FSL_RETURN_IF_ERROR(
+        Within(experiment.name,
+               AddCells(experiment, selection.scale, replacements, all)));
+  }
+  FSL_RETURN_IF_ERROR(replacements.CheckAllUsed());
 
   std::vector<Cell> cells;
   std::vector<RunConfig> configs;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,11 +15,17 @@
 
 namespace fsl {
 
+struct Experiment {
+  std::string name;
+  Table table;
+  Presets presets;
+};
+
 // The user's choice of cells, and changes to them.
 struct Selection {
   std::string scale = "demo";  // or "small" or "paper"
   // From the table's name of a data set to the one to use. The key "" stands
-  // for the table's first.
+  // for the first.
   std::map<std::string, std::string> datasets;
   std::string only;  // text that a cell's label must contain
   std::vector<uint32_t> seeds = {0};
@@ -29,16 +36,17 @@ struct Selection {
 struct Cell {
   std::string Label() const { return CellLabel(row, column); }
 
+  std::string experiment;
   std::string row;
   std::string column;
   RunConfig config;
 };
 
-// The selected cells, row by row, each with a sound config. Refuses an unsound
-// table, and a selection that is empty or has a part without effect.
-absl::StatusOr<std::vector<Cell>> PlanCells(const Table& table,
-                                            const Presets& presets,
-                                            const Selection& selection);
+// The selected cells, table by table and row by row, each with a sound config.
+// Refuses an unsound table, and a selection that is empty or has a part without
+// effect.
+absl::StatusOr<std::vector<Cell>> PlanCells(
+    std::span<const Experiment> experiments, const Selection& selection);
 
 }  // namespace fsl
 

@@ -8,16 +8,14 @@
 #include "glog/logging.h"
 
 namespace fsl {
-namespace {
 
 std::string Roughly(absl::Duration time) {
   const double seconds = absl::ToDoubleSeconds(time);
   if (seconds < 100) return absl::StrFormat("%.0f s", seconds);
   if (seconds < 100 * 60) return absl::StrFormat("%.0f min", seconds / 60);
-  return absl::StrFormat("%.1f h", seconds / 3600);
+  if (seconds < 100 * 3600) return absl::StrFormat("%.1f h", seconds / 3600);
+  return absl::StrFormat("%.0f days", seconds / (24 * 3600));
 }
-
-}  // namespace
 
 void Progress::Start(std::string what, double work, bool resumed) {
   what_ = std::move(what);

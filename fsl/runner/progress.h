@@ -7,10 +7,13 @@
 
 namespace fsl {
 
+// Such as "40 s" or "2.5 h".
+std::string Roughly(absl::Duration time);
+
 // Logs what is running and how long all the planned work will still take.
 class Progress {
  public:
-  // Work is in the units of EstimateWork.
+  // Work is in any one unit.
   void Plan(double work) { planned_ += work; }
 
   // What a resumed run first reports as done took no time.

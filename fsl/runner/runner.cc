@@ -73,34 +73,40 @@ class Recorder : public Observer {
   absl::Time flushed_ = started_;
 };
 
+double Work(const RunConfig& config, Stage stage, const Pack& pack) {
+  const RunConfig own = StageConfig(config, stage, pack);
+  return WorkPerImage(own) * ImagePasses(own, stage, pack);
+}
+
 std::string InWords(const absl::StatusOr<RunOutcome>& result) {
   if (absl::IsAborted(result.status()))
     return absl::StrCat("failed: ", result.status().message());
   if (!result.ok()) return "stopped";
   if (result->episodes.empty()) return "done";
-  const Estimate accuracy = MeanWithInterval(result->episodes[0].values);
-  return absl::StrFormat("%.2f ± %.2f", accuracy.mean, accuracy.ci95);
+  const Estimate first = MeanWithInterval(result->episodes[0].values);
+  return absl::StrFormat("%.2f ± %.2f", first.mean, first.ci95);
 }
 
 }  // namespace
 
-absl::Status Runner::Expect(const RunConfig& config, const Pack& pack) {
+absl::Status Runner::Expect(const Inputs& inputs) {
   FSL_ASSIGN_OR_RETURN(const auto chain,
-                       Survey(config, pack, &tracker_, workspace_.store()));
+                       Survey(inputs, &tracker_, workspace_.store()));
   for (const Link& link : chain) {
     if (!link.done && expected_.insert(link.run.id).second) {
-      progress_.Plan(EstimateWork(config, link.run.stage, pack));
+      progress_.Plan(
+          Work(inputs.config, link.run.stage, inputs.pack(link.run.stage)));
     }
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<Chain> Runner::RunAll(const RunConfig& config, const Pack& pack,
+absl::StatusOr<Chain> Runner::RunAll(const Inputs& inputs,
                                      const std::string& label) {
   while (true) {
     // Each finished run's weights settle the id of the next.
     FSL_ASSIGN_OR_RETURN(const auto links,
-                         Survey(config, pack, &tracker_, workspace_.store()));
+                         Survey(inputs, &tracker_, workspace_.store()));
     Chain chain;
     for (const Link& link : links) {
       chain.runs.push_back(link.run);
@@ -112,7 +118,7 @@ absl::StatusOr<Chain> Runner::RunAll(const RunConfig& config, const Pack& pack,
     const RunRecord& run = chain.runs[last];
     absl::Status& status = failures_[run.id];
     if (status.ok()) {
-      status = RunOne(config, run.stage, pack,
+      status = RunOne(inputs.config, run.stage, inputs.pack(run.stage),
                       last == 0 ? nullptr : &chain.runs[last - 1], label);
     }
     if (absl::IsAborted(status)) {
@@ -146,7 +152,7 @@ absl::Status Runner::RunOne(const RunConfig& config, Stage stage,
   const bool scratch = stage == Stage::kTrain && parent == nullptr;
   progress_.Start(
       absl::StrCat(label, ", ", Name(stage), scratch ? " from scratch" : ""),
-      EstimateWork(config, stage, pack), job.resume);
+      Work(config, stage, pack), job.resume);
   Recorder recorder(run, tracker_, progress_, workspace_.stop);
   const absl::StatusOr<RunOutcome> result = Execute(job, recorder);
   FSL_RETURN_IF_ERROR(recorder.End(result));

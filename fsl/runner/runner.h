@@ -17,12 +17,16 @@ namespace fsl {
 // Where and on what runs happen.
 struct Workspace {
   Store store() const { return {database.parent_path() / "checkpoints"}; }
+  std::filesystem::path figures() const {
+    return database.parent_path() / "figures";
+  }
 
   std::filesystem::path database;
   std::filesystem::path data_dir;
   Provenance machine;
   // Once this is true, the run in hand saves its state and returns kCancelled.
   const std::atomic<bool>* stop = nullptr;
+  std::filesystem::path gnuplot;
 };
 
 // The runs of one config, as far as they got.
@@ -39,12 +43,11 @@ class Runner {
       : workspace_(std::move(workspace)), tracker_(tracker) {}
 
   // Counts the config's outstanding runs in the time remaining.
-  absl::Status Expect(const RunConfig& config, const Pack& pack);
+  absl::Status Expect(const Inputs& inputs);
 
   // A failed run is part of the result. An error is one that would spoil other
   // runs too: the database, the store, an interruption.
-  absl::StatusOr<Chain> RunAll(const RunConfig& config, const Pack& pack,
-                               const std::string& label);
+  absl::StatusOr<Chain> RunAll(const Inputs& inputs, const std::string& label);
 
   // One stage on the weights of `parent`, if any. A failed run is kAborted.
   absl::Status RunOne(const RunConfig& config, Stage stage, const Pack& pack,

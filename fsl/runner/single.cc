@@ -28,7 +28,9 @@ absl::Status CheckTestOnly(const RunConfig& overrides) {
   for (const auto& [path, value] : SetFields(overrides)) {
     for (const char* section :
          {"pretrain.", "train.", "objective.", "backbone."}) {
-      if (!path.starts_with(section) || path == "backbone.precision") continue;
+      if (!path.starts_with(section) || path == "backbone.precision" ||
+          path == "backbone.recompute")
+        continue;
       return InputError(
           "--set: ", path,
           " is fixed once the model is trained. Use `fsl train` to change it.");
@@ -61,17 +63,14 @@ absl::Status TrainConfigFile(const std::filesystem::path& file,
   Override(overrides, config);
   FSL_RETURN_IF_ERROR(Within("--set", CheckApplies(overrides, {&config, 1})));
   FSL_RETURN_IF_ERROR(Within(file.string(), CheckConfig(config)));
-  FSL_ASSIGN_OR_RETURN(const Pack pack,
-                       OpenDataset(workspace.data_dir, config.dataset()));
-  for (const Stage stage : Stages(config)) {
-    FSL_RETURN_IF_ERROR(Within(file.string(), CheckData(config, stage, pack)));
-  }
+  const absl::StatusOr<Inputs> inputs = OpenInputs(config, workspace.data_dir);
+  FSL_RETURN_IF_ERROR(Within(file.string(), inputs.status()));
 
   FSL_ASSIGN_OR_RETURN(Tracker tracker, Tracker::Open(workspace.database));
   Runner runner(workspace, tracker);
-  FSL_RETURN_IF_ERROR(runner.Expect(config, pack));
+  FSL_RETURN_IF_ERROR(runner.Expect(*inputs));
   FSL_ASSIGN_OR_RETURN(const Chain chain,
-                       runner.RunAll(config, pack, file.stem().string()));
+                       runner.RunAll(*inputs, file.stem().string()));
   for (const RunRecord& run : chain.runs)
     FSL_RETURN_IF_ERROR(PrintRun(tracker, run, out));
   return chain.failure;
@@ -87,14 +86,23 @@ absl::Status EvaluateRun(const std::string& id_or_prefix,
   FSL_ASSIGN_OR_RETURN(const RunRecord trained, WeightsOf(given, tracker));
   RunConfig config;
   FSL_RETURN_IF_ERROR(ParseText(given.config, "run " + given.id, config));
-  config.clear_objective();
-  config.clear_train();
+  config.clear_pretrain();
+  if (given.stage != Stage::kEval) {
+    config.clear_objective();
+    config.clear_train();
+  }
+  const bool was_timing = IsTiming(config);
   Override(overrides, config);
+  if (IsTiming(config) && !was_timing) {
+    return InputError(
+        "--set: timing takes training steps. Give eval { kind: TIMING } to "
+        "`fsl train`.");
+  }
   FSL_RETURN_IF_ERROR(Within("--set", CheckApplies(overrides, {&config, 1})));
   FSL_RETURN_IF_ERROR(Within("--set", CheckConfig(config)));
   FSL_ASSIGN_OR_RETURN(const Pack pack,
-                       OpenDataset(workspace.data_dir, config.dataset()));
-  if (!overrides.has_dataset() &&
+                       OpenDataset(workspace.data_dir, TestDataset(config)));
+  if (!overrides.has_dataset() && !overrides.eval().has_dataset() &&
       pack.info().fingerprint != given.data_fingerprint) {
     return InputError(
         "data set \"", given.dataset, "\" has changed since run ", given.id,

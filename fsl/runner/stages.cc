@@ -1,13 +1,11 @@
 #include "fsl/runner/stages.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "absl/strings/str_cat.h"
 #include "fsl/base/hash.h"
 #include "fsl/config/fields.h"
 #include "fsl/config/text.h"
-#include "fsl/data/sampling.h"
 
 namespace fsl {
 namespace {
@@ -18,7 +16,11 @@ std::string Summary(const RunConfig& config, Stage stage, bool scratch) {
   const std::string backbone(
       BackboneConfig::Kind_Name(config.backbone().kind()));
   if (stage == Stage::kPretrain) {
-    return absl::StrCat(backbone, ", ", config.pretrain().epochs(), " epochs");
+    if (HasGivenWeights(config))
+      return absl::StrCat(backbone, ", the weights given in ",
+                          config.pretrain().weights());
+    return absl::StrCat(backbone, ", ", config.pretrain().epochs(),
+                        " epochs of supervised pre-training");
   }
   std::string method(LearnerConfig::Kind_Name(config.learner().kind()));
   if (config.objective().kind() != ObjectiveConfig::EPISODIC) {
@@ -40,6 +42,11 @@ bool Crops(const RunConfig& config) {
 std::vector<std::string> Departures(const RunConfig& config,
                                     const PackInfo& pack) {
   std::vector<std::string> departures;
+  if (HasGivenWeights(config)) {
+    return {
+        "The given weights were trained on unknown classes, which may include "
+        "the test classes."};
+  }
   const InputConfig& input = config.input();
   if (std::max(input.size(), input.resize_to()) > pack.size) {
     departures.push_back(absl::StrCat("The stored images are enlarged from ",
@@ -63,8 +70,25 @@ std::vector<std::string> Departures(const RunConfig& config,
 }  // namespace
 
 std::vector<Stage> Stages(const RunConfig& config) {
-  if (config.pretrain().epochs() == 0) return {Stage::kTrain, Stage::kEval};
+  if (config.pretrain().epochs() == 0 && !HasGivenWeights(config))
+    return {Stage::kTrain, Stage::kEval};
   return {Stage::kPretrain, Stage::kTrain, Stage::kEval};
+}
+
+RunConfig Effective(RunConfig config) {
+  Complete(config);
+  const PretrainConfig pretrain = config.pretrain();
+  if (HasGivenWeights(config)) {
+    config.clear_pretrain();
+    config.mutable_pretrain()->set_weights(pretrain.weights());
+    config.mutable_pretrain()->set_weights_digest(pretrain.weights_digest());
+  } else if (pretrain.epochs() == 0) {
+    config.clear_pretrain();
+    config.mutable_pretrain()->set_epochs(0);
+  }
+  if (!config.learner().has_inner_loop())
+    config.mutable_eval()->clear_inner_steps();
+  return config;
 }
 
 RunConfig StageConfig(const RunConfig& config, Stage stage, const Pack& pack) {
@@ -74,14 +98,23 @@ RunConfig StageConfig(const RunConfig& config, Stage stage, const Pack& pack) {
     own.mutable_backbone()->clear_frozen_batch_norm();
     own.mutable_backbone()->mutable_resnet12()->clear_plain_relu_after_sum();
   }
-  Complete(own);
+  own = Effective(own);
+  if (stage == Stage::kEval) {
+    // So that equal tests have one id, however they were asked for.
+    own.set_dataset(TestDataset(own));
+    own.mutable_eval()->clear_dataset();
+    const int steps = own.eval().inner_steps();
+    own.mutable_eval()->clear_inner_steps();
+    if (steps >= 0 && steps != TestSteps(own))
+      own.mutable_learner()->mutable_inner_loop()->set_test_steps(steps);
+  }
   if (stage == Stage::kPretrain) {
     own.clear_episode();
     own.clear_learner();
   } else {
     own.clear_pretrain();
   }
-  if (stage != Stage::kTrain) {
+  if (stage == Stage::kPretrain || (stage == Stage::kEval && !IsTiming(own))) {
     own.clear_objective();
     own.clear_train();
   }
@@ -106,7 +139,10 @@ RunRecord DescribeRun(const RunConfig& config, Stage stage, const Pack& pack,
   run.numerics_version = kNumericsVersion;
   run.departures = Departures(own, pack.info());
 
-  own.clear_dataset();  // The fingerprint stands for the data, under any name.
+  // A fingerprint or a digest stands for a file, under any name.
+  own.clear_dataset();
+  own.mutable_pretrain()->clear_weights();
+  own.mutable_backbone()->clear_recompute();
   Hasher id;
   id.Add(Name(stage)).Add(Canonical(own)).Add(run.data_fingerprint);
   id.Add(absl::StrCat(kNumericsVersion));
@@ -116,48 +152,6 @@ RunRecord DescribeRun(const RunConfig& config, Stage stage, const Pack& pack,
   }
   run.id = id.Hex().substr(0, kIdDigits);
   return run;
-}
-
-EpisodeConfig TrainingShape(const RunConfig& config) {
-  EpisodeConfig shape = config.episode();
-  const TrainConfig& train = config.train();
-  if (train.ways() > 0) shape.set_ways(train.ways());
-  if (train.shots() > 0) shape.set_shots(train.shots());
-  if (train.queries() > 0) shape.set_queries(train.queries());
-  return shape;
-}
-
-EpisodeConfig TrainingDemand(const RunConfig& config) {
-  const ObjectiveConfig& objective = config.objective();
-  const bool sized = objective.kind() == ObjectiveConfig::MLMT ||
-                     (objective.kind() == ObjectiveConfig::EPISODIC &&
-                      objective.episodic().mlmt_sized());
-  return sized ? MlmtSized(TrainingShape(config)) : TrainingShape(config);
-}
-
-EpisodeConfig PretrainValidationShape(const Pack& pack) {
-  const std::vector<PackClass> classes = pack.Classes(Split::kVal);
-  EpisodeConfig shape;
-  shape.set_ways(std::max<int>(classes.size(), 2));
-  for (const PackClass& c : classes) {
-    shape.set_queries(std::clamp<int64_t>(c.count - 1, 1, shape.queries()));
-  }
-  return shape;
-}
-
-int64_t PretrainSteps(const PretrainConfig& config, const Pack& pack) {
-  return std::ceil(config.epochs() * CountImages(pack, Split::kTrain) /
-                   config.batch_size());
-}
-
-Split EvalSplit(const EvalConfig& config) {
-  return config.split() == EvalConfig::VAL ? Split::kVal : Split::kTest;
-}
-
-int64_t CountImages(const Pack& pack, Split split) {
-  int64_t images = 0;
-  for (const PackClass& c : pack.Classes(split)) images += c.count;
-  return images;
 }
 
 }  // namespace fsl

@@ -9,6 +9,7 @@
 
 #include "fsl/packs/pack.h"
 #include "fsl/proto/config.pb.h"
+#include "fsl/runner/demands.h"  // IWYU pragma: export
 #include "fsl/tracking/records.h"
 
 namespace fsl {
@@ -19,24 +20,17 @@ inline constexpr int kNumericsVersion = 1;
 
 std::vector<Stage> Stages(const RunConfig& config);
 
-// The part of `config` that the stage depends on, with its defaults written
-// out.
+// `config` without the fields that have no effect, and with the others'
+// defaults written out.
+RunConfig Effective(RunConfig config);
+
+// The part of that which one stage depends on. `pack` is the stage's data.
 RunConfig StageConfig(const RunConfig& config, Stage stage, const Pack& pack);
 
 // The run of one stage, with its id, before it starts. `parent` is the finished
 // run whose weights it takes, if any.
 RunRecord DescribeRun(const RunConfig& config, Stage stage, const Pack& pack,
                       const RunRecord* parent);
-
-// N, K and Q in training.
-EpisodeConfig TrainingShape(const RunConfig& config);
-// The ways and the images of each class that one training episode takes.
-EpisodeConfig TrainingDemand(const RunConfig& config);
-// All validation classes, one shot, and up to 15 queries.
-EpisodeConfig PretrainValidationShape(const Pack& pack);
-int64_t PretrainSteps(const PretrainConfig& config, const Pack& pack);
-Split EvalSplit(const EvalConfig& config);
-int64_t CountImages(const Pack& pack, Split split);
 
 }  // namespace fsl
 

@@ -7,13 +7,12 @@
 
 namespace fsl {
 
-absl::StatusOr<std::vector<Link>> Survey(const RunConfig& config,
-                                         const Pack& pack,
+absl::StatusOr<std::vector<Link>> Survey(const Inputs& inputs,
                                          const Tracker* tracker,
                                          const Store& store) {
   std::vector<Link> chain;
-  for (const Stage stage : Stages(config)) {
-    Link link{DescribeRun(config, stage, pack,
+  for (const Stage stage : Stages(inputs.config)) {
+    Link link{DescribeRun(inputs.config, stage, inputs.pack(stage),
                           chain.empty() ? nullptr : &chain.back().run)};
     if (tracker != nullptr) {
       FSL_ASSIGN_OR_RETURN(const auto found, tracker->FindRun(link.run.id));

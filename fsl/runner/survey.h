@@ -7,9 +7,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "fsl/packs/pack.h"
-#include "fsl/proto/config.pb.h"
 #include "fsl/runner/execute.h"
+#include "fsl/runner/inputs.h"
 #include "fsl/tracking/tracker.h"
 
 namespace fsl {
@@ -23,8 +22,7 @@ struct Link {
 
 // One link for each stage. A finished run whose checkpoint is needed and gone
 // counts as not done. Without a tracker nothing is done.
-absl::StatusOr<std::vector<Link>> Survey(const RunConfig& config,
-                                         const Pack& pack,
+absl::StatusOr<std::vector<Link>> Survey(const Inputs& inputs,
                                          const Tracker* tracker,
                                          const Store& store);
 

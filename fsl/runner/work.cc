@@ -3,17 +3,53 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fsl/runner/stages.h"
+#include "fsl/runner/demands.h"
 
 namespace fsl {
 namespace {
 
-// A forward and a backward pass cost about three forward passes.
-constexpr double kWithBackward = 3;
+constexpr double kForwardOnly = 1.0 / 3;
 
-double WorkPerImage(const RunConfig& config) {
-  const BackboneConfig& b = config.backbone();
-  const double pixels = std::pow(config.input().size(), 2);
+double Supports(const EpisodeConfig& shape) {
+  return 1.0 * shape.ways() * shape.shots();
+}
+double Queries(const EpisodeConfig& shape) {
+  return 1.0 * shape.ways() * shape.queries();
+}
+
+// Tasks or views in a training step.
+double Models(const RunConfig& config) {
+  return config.objective().has_llc() ? config.objective().llc().views()
+                                      : config.objective().episodic().tasks();
+}
+
+double EvaluationPasses(const RunConfig& config, const EpisodeConfig& shape,
+                        double episodes, double views, double images) {
+  if (!config.learner().has_inner_loop()) {
+    return kForwardOnly *
+           (std::min(episodes * (Supports(shape) + Queries(shape)), images) +
+            episodes * (views - 1) * Supports(shape));
+  }
+  // With several views, the unadapted model scores the queries too.
+  const double scorings = views > 1 ? views + 1 : 1;
+  return episodes * (views * TestSteps(config) * Supports(shape) +
+                     kForwardOnly * scorings * Queries(shape));
+}
+
+double StepPasses(const RunConfig& config) {
+  const EpisodeConfig shape = TrainingDemand(config);
+  const InnerLoopConfig& loop = config.learner().inner_loop();
+  const double repeats = config.learner().has_inner_loop()
+                             ? loop.steps() * (loop.second_order() ? 4 : 1)
+                             : 1;
+  return Models(config) * (repeats * Supports(shape) + Queries(shape));
+}
+
+}  // namespace
+
+double WorkPerImage(const RunConfig& own) {
+  const BackboneConfig& b = own.backbone();
+  const double pixels = std::pow(own.input().size(), 2);
   switch (b.kind()) {
     case BackboneConfig::CONV4:
       return pixels * b.conv4().width() * (27 + 3.0 * b.conv4().width());
@@ -23,67 +59,68 @@ double WorkPerImage(const RunConfig& config) {
       return pixels * 13100 * std::pow(b.wrn().widen(), 2);
     case BackboneConfig::WRN_PREACTIVATION:
       return pixels * 57800 * std::pow(b.wrn().widen(), 2);
+    case BackboneConfig::VIT: {
+      const double tokens = 1 + pixels / std::pow(b.vit().patch(), 2),
+                   d = b.vit().width();
+      return b.vit().depth() * tokens * d * (12 * d + 2 * tokens);
+    }
   }
   return 0;
 }
 
-// These three count forward passes of one image.
-
-double EvaluationPasses(const RunConfig& config, const EpisodeConfig& shape,
-                        double episodes, double views, double images) {
-  const double supports = shape.ways() * shape.shots();
-  const double queries = shape.ways() * shape.queries();
-  if (!config.learner().has_inner_loop()) {
-    return std::min(episodes * (supports + queries), images) +
-           episodes * (views - 1) * supports;
-  }
-  const InnerLoopConfig& loop = config.learner().inner_loop();
-  const int steps = loop.test_steps() < 0 ? loop.steps() : loop.test_steps();
-  return episodes * views * (kWithBackward * steps * supports + queries);
-}
-
-double StepPasses(const RunConfig& config) {
-  const EpisodeConfig shape = TrainingDemand(config);
-  const InnerLoopConfig& loop = config.learner().inner_loop();
-  const double repeats = config.learner().has_inner_loop()
-                             ? loop.steps() * (loop.second_order() ? 4 : 1)
-                             : 1;
-  const double tasks = config.objective().has_llc()
-                           ? config.objective().llc().views()
-                           : config.objective().episodic().tasks();
-  return kWithBackward * tasks * shape.ways() *
-         (repeats * shape.shots() + shape.queries());
-}
-
-double Passes(const RunConfig& config, Stage stage, const Pack& pack) {
-  const auto validation = [&](const ValidationConfig& v,
-                              const EpisodeConfig& shape) {
-    return v.times() * EvaluationPasses(config, shape, v.episodes(), 1,
-                                        CountImages(pack, Split::kVal));
+double ImagePasses(const RunConfig& own, Stage stage, const Pack& pack) {
+  const auto on = [&](Split split, const EpisodeConfig& shape,
+                      double episodes) {
+    return EvaluationPasses(own, shape, episodes, 1,
+                            CountImages(pack.Classes(split)));
   };
-  switch (stage) {
-    case Stage::kPretrain:
-      return kWithBackward * config.pretrain().epochs() *
-                 CountImages(pack, Split::kTrain) +
-             validation(config.pretrain().validation(),
-                        PretrainValidationShape(pack));
-    case Stage::kTrain:
-      if (config.train().steps() == 0) return 1;
-      return config.train().steps() * StepPasses(config) +
-             validation(config.train().validation(), config.episode());
-    case Stage::kEval:
-      return EvaluationPasses(config, config.episode(),
-                              config.eval().episodes(), config.eval().views(),
-                              CountImages(pack, EvalSplit(config.eval())));
+  if (stage == Stage::kEval) {
+    const EvalConfig& eval = own.eval();
+    if (IsTiming(own)) return (eval.episodes() + 1) * StepPasses(own);
+    return EvaluationPasses(own, own.episode(), eval.episodes(), eval.views(),
+                            CountImages(EvalClasses(eval, pack)));
   }
-  return 0;
+  if (stage == Stage::kPretrain) {
+    if (HasGivenWeights(own)) return 1;
+    const ValidationConfig& v = own.pretrain().validation();
+    return own.pretrain().epochs() * CountImages(pack.Classes(Split::kTrain)) +
+           v.times() *
+               on(Split::kVal, PretrainValidationShape(pack), v.episodes());
+  }
+  const TrainConfig& train = own.train();
+  if (train.steps() == 0) return 1;
+  const double monitored = 4.0 * train.monitor().pairs();
+  return train.steps() * StepPasses(own) +
+         train.validation().times() *
+             on(Split::kVal, own.episode(), train.validation().episodes()) +
+         train.monitor().times() * (on(Split::kVal, own.episode(), monitored) +
+                                    on(Split::kTest, own.episode(), monitored));
 }
 
-}  // namespace
-
-double EstimateWork(const RunConfig& config, Stage stage, const Pack& pack) {
-  const RunConfig own = StageConfig(config, stage, pack);
-  return WorkPerImage(own) * Passes(own, stage, pack);
+Held HeldAtPeak(const RunConfig& own, Stage stage) {
+  // The weights, their gradients, the optimizer's state, the next of both, and
+  // the best.
+  constexpr double kTrainer = 6;
+  // A task's weights, their gradients and the next weights.
+  constexpr double kAdapting = 3;
+  const bool adapts = own.learner().has_inner_loop();
+  if (stage == Stage::kPretrain)
+    return {HasGivenWeights(own) ? 0.0 : own.pretrain().batch_size(), kTrainer};
+  if (stage == Stage::kEval && !IsTiming(own)) {
+    const double views = adapts ? own.eval().views() : 1;
+    return {views * std::max(Supports(own.episode()),
+                             kForwardOnly * Queries(own.episode())),
+            1 + kAdapting * views};
+  }
+  const EpisodeConfig shape = TrainingDemand(own);
+  const double models = Models(own);
+  if (!adapts) return {models * (Supports(shape) + Queries(shape)), kTrainer};
+  const InnerLoopConfig& loop = own.learner().inner_loop();
+  // An unrolled step keeps its forward pass and its backward pass.
+  const double unrolled = loop.second_order() ? 2.0 * loop.steps() : 0;
+  return {models * std::max(unrolled * Supports(shape) + Queries(shape),
+                            Supports(shape)),
+          kTrainer + models * (kAdapting + unrolled)};
 }
 
 }  // namespace fsl

@@ -1,3 +1,5 @@
+// How much a stage asks of the backbone, from its own config (StageConfig).
+
 #ifndef FSL_RUNNER_WORK_H_
 #define FSL_RUNNER_WORK_H_
 
@@ -7,9 +9,18 @@
 
 namespace fsl {
 
-// Roughly how many multiply-adds the backbone does in one stage. Only ratios
-// matter: they turn the time spent into the time left.
-double EstimateWork(const RunConfig& config, Stage stage, const Pack& pack);
+// Roughly the multiply-adds of one image's forward pass.
+double WorkPerImage(const RunConfig& own);
+
+// Images that go forward and back. One that goes only forward counts a third.
+double ImagePasses(const RunConfig& own, Stage stage, const Pack& pack);
+
+// What a stage holds at its peak.
+struct Held {
+  double images = 0;   // whose activations wait for the way back
+  double weights = 0;  // copies, with gradients and the optimizer's state
+};
+Held HeldAtPeak(const RunConfig& own, Stage stage);
 
 }  // namespace fsl
 

@@ -78,6 +78,14 @@ struct MetricSummary {
   int64_t episodes = 0;
 };
 
+// Numbers that a figure is drawn from, such as "tsne/points", in row-major
+// order.
+struct Array {
+  std::vector<int64_t> shape;
+  std::vector<double> values;
+};
+using Arrays = std::map<std::string, Array>;
+
 struct RunOutcome {
   RunStatus status = RunStatus::kDone;
   std::string message;
@@ -85,6 +93,7 @@ struct RunOutcome {
   int64_t selected_step = 0;
   double seconds = 0;  // of this attempt
   std::vector<EpisodeMetric> episodes;
+  Arrays arrays;
 };
 
 enum class CellStatus : uint8_t { kDone, kFailed, kMissing };

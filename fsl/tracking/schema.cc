@@ -96,6 +96,13 @@ CREATE TABLE episode_metrics (
   FOREIGN KEY (run_id, metric) REFERENCES run_metrics ON DELETE CASCADE)
   WITHOUT ROWID;
 
+CREATE TABLE arrays (
+  run_id TEXT NOT NULL REFERENCES runs,
+  name TEXT NOT NULL,
+  shape TEXT NOT NULL,
+  data TEXT NOT NULL,
+  PRIMARY KEY (run_id, name));
+
 CREATE TABLE experiments (
   experiment TEXT NOT NULL PRIMARY KEY,
   title TEXT NOT NULL,

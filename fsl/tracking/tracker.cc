@@ -12,6 +12,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "fsl/base/status.h"
 #include "fsl/tracking/database.h"
 #include "fsl/tracking/records.h"
@@ -73,6 +74,8 @@ absl::Status AddAttempt(Database& database, const RunRecord& run,
 
 // The episodes' rows go with their summaries.
 absl::Status DropResults(Database& database, const std::string& id) {
+  FSL_RETURN_IF_ERROR(
+      database.Execute("DELETE FROM arrays WHERE run_id = ?", {id}));
   return database.Execute("DELETE FROM run_metrics WHERE run_id = ?", {id});
 }
 
@@ -139,6 +142,12 @@ absl::Status Tracker::EndRun(const std::string& id, const RunOutcome& outcome) {
     FSL_RETURN_IF_ERROR(DropResults(database_, id));
     for (const EpisodeMetric& metric : outcome.episodes) {
       FSL_RETURN_IF_ERROR(AddResult(database_, id, metric));
+    }
+    for (const auto& [name, array] : outcome.arrays) {
+      FSL_RETURN_IF_ERROR(database_.Execute(
+          "INSERT INTO arrays VALUES (?, ?, '[' || ? || ']', '[' || ? || ']')",
+          {id, name, absl::StrJoin(array.shape, ","),
+           absl::StrJoin(array.values, ",")}));
     }
     return database_.Execute(
         "UPDATE runs SET status = ?, message = ?, weights_hash = ?, "

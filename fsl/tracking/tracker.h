@@ -54,6 +54,8 @@ class Tracker {
   // Each curve, by step.
   absl::StatusOr<std::vector<StepMetric>> StepMetrics(
       const std::string& id) const;
+  // Their values have six digits.
+  absl::StatusOr<Arrays> RunArrays(const std::string& id) const;
 
   // Replaces the experiment's table, and keeps its cells.
   absl::Status SaveTable(const std::string& experiment, const Table& table);

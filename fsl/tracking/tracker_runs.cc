@@ -159,4 +159,19 @@ absl::StatusOr<std::vector<StepMetric>> Tracker::StepMetrics(
       });
 }
 
+absl::StatusOr<Arrays> Tracker::RunArrays(const std::string& id) const {
+  Arrays arrays;
+  FSL_RETURN_IF_ERROR(database_.ForEach(
+      "SELECT name, value FROM arrays, json_each(shape) WHERE run_id = ?", {id},
+      [&](const SqlRow& row) {
+        arrays[row.Text("name")].shape.push_back(row.Integer("value"));
+      }));
+  FSL_RETURN_IF_ERROR(database_.ForEach(
+      "SELECT name, value FROM arrays, json_each(data) WHERE run_id = ?", {id},
+      [&](const SqlRow& row) {
+        arrays[row.Text("name")].values.push_back(row.Real("value"));
+      }));
+  return arrays;
+}
+
 }  // namespace fsl

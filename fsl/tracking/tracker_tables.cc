@@ -1,5 +1,6 @@
 // Saving and reading tables and their cells.
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <string>
@@ -21,16 +22,21 @@ namespace {
 using google::protobuf::TextFormat;
 
 absl::Status AddRow(Database& database, const std::string& experiment,
-                    const Table::Row& row, int64_t position) {
+                    const Table& table, int position) {
+  const Table::Row& row = table.row(position);
   constexpr double kNull = std::numeric_limits<double>::quiet_NaN();
   FSL_RETURN_IF_ERROR(database.Execute(
       "INSERT INTO table_rows VALUES (?, ?, ?, ?, ?)",
       {experiment, row.label(), position, row.section(), !row.has_layer()}));
   for (const Table::Entry& entry : row.entry()) {
     if (!entry.has_published()) continue;
+    const auto column = std::ranges::find(table.column(), entry.column(),
+                                          &Table::Column::label);
+    const std::string metric =
+        column == table.column().end() ? "" : column->metric();
     FSL_RETURN_IF_ERROR(database.Execute(
-        "INSERT INTO published VALUES (?, ?, ?, 'accuracy', ?, ?)",
-        {experiment, row.label(), entry.column(), entry.published(),
+        "INSERT INTO published VALUES (?, ?, ?, ?, ?, ?)",
+        {experiment, row.label(), entry.column(), metric, entry.published(),
          entry.has_published_ci95() ? entry.published_ci95() : kNull}));
   }
   return absl::OkStatus();
@@ -75,11 +81,11 @@ absl::Status Tracker::SaveTable(const std::string& experiment,
         "INSERT INTO experiments (experiment, title, benchmark, definition) "
         "VALUES (?, ?, ?, ?)",
         {experiment, table.title(), table.benchmark(), definition}));
-    int64_t position = 0;
+    int position = 0;
     for (const Table::Row& row : table.row()) {
       FSL_RETURN_IF_ERROR(
           Within(absl::StrCat(experiment, ", row '", row.label(), "'"),
-                 AddRow(database_, experiment, row, position++)));
+                 AddRow(database_, experiment, table, position++)));
     }
     return absl::OkStatus();
   });

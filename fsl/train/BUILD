@@ -41,12 +41,42 @@ cc_library(
 
 cc_library(
     name = "trainer",
-    srcs = ["trainer.cc"],
-    hdrs = ["trainer.h"],
+    srcs = [
+        "timing.cc",
+        "trainer.cc",
+    ],
+    hdrs = [
+        "timing.h",
+        "trainer.h",
+    ],
     deps = [
         ":checkpoint",
         ":observer",
         ":optimizer",
         "//fsl/objectives:objective",
+    ],
+)
+
+cc_library(
+    name = "pair_monitor",
+    srcs = ["pair_monitor.cc"],
+    hdrs = ["pair_monitor.h"],
+    deps = [
+        "//fsl/eval:test_episodes",
+        "//fsl/objectives:mda",
+        "//fsl/tracking:records",
+    ],
+)
+
+cc_library(
+    name = "given_weights",
+    srcs = ["given_weights.cc"],
+    hdrs = ["given_weights.h"],
+    deps = [
+        "//fsl/base:files",
+        "//fsl/base:hash",
+        "//fsl/base:status",
+        "//fsl/nn:model",
+        "//third_party:json",
     ],
 )

@@ -26,6 +26,25 @@ bool HasDiverged(const Loss& loss, double total, double progress) {
           }));
 }
 
+// Each term costs a backward pass, so this is rare: about 1% of a long run.
+void LogTermGradients(const Training& training, int64_t step, const Loss& loss,
+                      const Weights& variables, Observer& observer) {
+  const int64_t interval = std::max<int64_t>(training.steps / 10, 400);
+  if (!training.logs_term_gradients || loss.terms.size() == 1 ||
+      (step % interval != 0 && step != training.steps)) {
+    return;
+  }
+  const Weights backbone = WithPrefix({variables}, "encoder.").weights;
+  for (const Loss::Term& term : loss.terms) {
+    if (!term.value.requires_grad()) continue;
+    observer.Log({step, "gradient_norm/" + term.name,
+                  term.weight == 0
+                      ? 0
+                      : term.weight * Norm(Gradient(term.value, backbone,
+                                                    Graph::kKept))});
+  }
+}
+
 absl::StatusOr<Checkpoint> TakeStep(const Training& training, Checkpoint state,
                                     const Batch& batch, Observer& observer) {
   const int64_t step = state.step++;
@@ -37,6 +56,7 @@ absl::StatusOr<Checkpoint> TakeStep(const Training& training, Checkpoint state,
                                   .key = training.key.Fork("pass").Fork(step),
                                   .step = step,
                                   .progress = progress});
+  LogTermGradients(training, state.step, loss, variables, observer);
   const at::Tensor total = loss.Total();
   const Weights gradients = Gradient(total, variables);
 
@@ -61,12 +81,13 @@ absl::StatusOr<Checkpoint> TakeStep(const Training& training, Checkpoint state,
   return state;
 }
 
-absl::Status ValidateIfDue(const Training& training, Checkpoint& state,
-                           Observer& observer) {
-  const auto due_by = [&](int64_t step) {
-    return step * training.validations / training.steps;
-  };
-  if (due_by(state.step) == due_by(state.step - 1)) return absl::OkStatus();
+// Whether one of `times` evenly spaced events falls on `step`.
+bool IsDue(const Training& training, int times, int64_t step) {
+  return step * times / training.steps != (step - 1) * times / training.steps;
+}
+
+absl::Status Validate(const Training& training, Checkpoint& state,
+                      Observer& observer) {
   const absl::StatusOr<double> accuracy =
       training.validate(state.model, state.step);
   FSL_RETURN_IF_ERROR(Within(absl::StrCat("validation at step ", state.step),
@@ -85,7 +106,12 @@ absl::Status Advance(const Training& training, Checkpoint& state,
                      const Batch& batch, Observer& observer) {
   FSL_ASSIGN_OR_RETURN(Checkpoint next,
                        TakeStep(training, state, batch, observer));
-  FSL_RETURN_IF_ERROR(ValidateIfDue(training, next, observer));
+  if (IsDue(training, training.validations, next.step)) {
+    FSL_RETURN_IF_ERROR(Validate(training, next, observer));
+  }
+  if (IsDue(training, training.monitors, next.step)) {
+    FSL_RETURN_IF_ERROR(training.monitor(next.model, next.step));
+  }
   state = std::move(next);
   return observer.Advance(static_cast<double>(state.step) / training.steps);
 }
@@ -106,7 +132,8 @@ absl::StatusOr<Checkpoint> Train(const Training& training, Checkpoint state,
     const Batch batch = coming.get();
     coming = prefetch(state.step + 1);
     const absl::Status status = Advance(training, state, batch, observer);
-    if (!status.ok() || Clock::now() - saved > kSaveInterval) {
+    if (!training.resume_file.empty() &&
+        (!status.ok() || Clock::now() - saved > kSaveInterval)) {
       // The curves first, so that they never lag behind the saved state.
       FSL_RETURN_IF_ERROR(observer.Flush());
       FSL_RETURN_IF_ERROR(SaveCheckpoint(state, training.resume_file));

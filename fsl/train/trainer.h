@@ -25,7 +25,13 @@ struct Training {
   int validations = 0;
   std::function<absl::StatusOr<double>(const Model&, int64_t step)> validate;
   // Where the state goes every few minutes, and when the run stops early.
+  // If empty, nowhere.
   std::filesystem::path resume_file;
+  // How many times to call `monitor`, which can only look.
+  int monitors = 0;
+  std::function<absl::Status(const Model&, int64_t step)> monitor;
+  // Now and then, log how hard each of several loss terms pulls the backbone.
+  bool logs_term_gradients = true;
 };
 
 // Goes on from `state` to the last step, and returns the model that validation

@@ -114,6 +114,19 @@ TEST_F(Sampling, MlmtsTargetsShareTheirLabelsAndNothingElse) {
   EXPECT_EQ(first_targets.size(), 12);
 }
 
+TEST_F(Sampling, PairsShareAllClassesOrNoneAndNoImage) {
+  for (int i = 0; i < 50; ++i) {
+    const auto same = DrawSameClassPair(classes_, shape_, RandomKey(i));
+    EXPECT_EQ(ClassesOf(same[0], 4, 2, 3), ClassesOf(same[1], 4, 2, 3));
+    EXPECT_EQ(DistinctImages(same), 40);
+    std::set<int64_t> classes;
+    for (const Draw& draw : DrawDisjointPair(classes_, shape_, RandomKey(i))) {
+      for (const int64_t c : ClassesOf(draw, 4, 2, 3)) classes.insert(c);
+    }
+    EXPECT_EQ(classes.size(), 8);
+  }
+}
+
 TEST_F(Sampling, MlmtsBaselineHoldsAsManyImages) {
   const Draw draw = DrawEpisode(classes_, MlmtSized(shape_), RandomKey());
   ClassesOf(draw, 12, 4, 6);

@@ -7,6 +7,7 @@ cc_test(
         "//fsl/eval:evaluate",
         "//fsl/learners",
         "//fsl/packs:demo",
+        "//tests/support:tensors",
         "//tests/support:text_proto",
         "//tests/tracking:example",
         "//third_party:gtest_main",

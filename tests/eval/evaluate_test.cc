@@ -1,8 +1,10 @@
 #include "fsl/eval/evaluate.h"
 
 #include "fsl/backbones/backbones.h"
+#include "fsl/eval/consistency.h"
 #include "fsl/learners/learners.h"
 #include "fsl/packs/demo.h"
+#include "tests/support/tensors.h"
 #include "tests/support/text_proto.h"
 #include "tests/tracking/example.h"
 
@@ -66,13 +68,27 @@ TEST_F(EvaluateTest, OnlyEqualViewsAreWhollyConsistent) {
   EXPECT_THAT(equal[0].values,
               testing::Pointwise(DoubleNear(1e-9),
                                  Measure({.episodes = 2}).value()[0].values));
-  EXPECT_EQ(equal[1].name, "consistency");
-  EXPECT_THAT(equal[1].values, Each(DoubleNear(100, 1e-9)));
+  ASSERT_EQ(equal.size(), 6);
   const auto augment = TextProto<AugmentConfig>("min_crop_area: 0.3");
-  EXPECT_THAT(Measure({.episodes = 2, .views = 3, .augment = augment})
-                  .value()[1]
-                  .values,
-              Each(Lt(99.9)));
+  const auto different =
+      Measure({.episodes = 2, .views = 3, .augment = augment}).value();
+  for (size_t i = 1; i < equal.size(); ++i) {
+    EXPECT_THAT(equal[i].values, Each(DoubleNear(100, 1e-9))) << equal[i].name;
+    EXPECT_THAT(different[i].values, testing::Contains(Lt(99.9)))
+        << equal[i].name;
+  }
+}
+
+TEST(Consistencies, OnlyThePapersTwoRiseWithACommonOffset) {
+  const at::Tensor logits = Noise("logits", {4, 50, 5}),
+                   unadapted = Noise("unadapted", {1, 50, 5});
+  const Weights plain = Consistencies(logits, unadapted);
+  for (const auto& [name, shifted] : Consistencies(logits + 100, unadapted)) {
+    EXPECT_LT(Value(plain.at(name)), 0.9) << name;
+    const bool fooled = name == "consistency" || name == "consistency_pairwise";
+    EXPECT_NEAR(Value(shifted), fooled ? 1 : Value(plain.at(name)), 1e-4)
+        << name;
+  }
 }
 
 TEST_F(EvaluateTest, ABrokenModelGivesNoFigure) {

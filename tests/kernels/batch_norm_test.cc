@@ -50,8 +50,8 @@ Tensor Scalar(const std::string& name, const Tensor& x) {
 }
 
 Tensor ScalarOfGradient(Kernel kernel, const Weights& in, int64_t images) {
-  const Weights g =
-      Gradient(Scalar("maps", Apply(kernel, in, images).maps), in, true);
+  const Weights g = Gradient(Scalar("maps", Apply(kernel, in, images).maps), in,
+                             Graph::kExtended);
   return Scalar("x", g.at("x")) + Scalar("scale", g.at("scale")) +
          Scalar("shift", g.at("shift"));
 }

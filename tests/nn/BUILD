@@ -1,7 +1,10 @@
 cc_test(
-    name = "dropout_test",
+    name = "nn_test",
     size = "small",
-    srcs = ["dropout_test.cc"],
+    srcs = [
+        "dropout_test.cc",
+        "recompute_test.cc",
+    ],
     env = {"OMP_NUM_THREADS": "1"},
     deps = [
         "//fsl/backbones",

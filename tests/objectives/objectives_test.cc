@@ -106,7 +106,7 @@ TEST(Llc, ZeroLogitsHaveAFiniteGradient) {
   for (const Tensor& logits :
        {at::cat({0 * v, 0 * v}), at::cat({0 * v, v}), at::cat({v, -v})}) {
     const Weights x = AsVariables({{"x", logits}});
-    const Tensor consistency = Consistency(x.at("x"));
+    const Tensor consistency = Cosine(x.at("x"), x.at("x").mean(0)).mean();
     EXPECT_TRUE(IsFinite(consistency));
     EXPECT_TRUE(IsFinite(Gradient(consistency, x).at("x")));
   }
@@ -125,10 +125,9 @@ TEST(Mda, ASaturatedScorerHasAFiniteGradientThatCorrectsIt) {
 }
 
 TEST(Mda, TheScorerHasThePapersSize) {
-  Initializer init(RandomKey(), "");
-  DeclareScorer(MdaConfig(), 640, init);
+  const Model scorer = InitAdversary(MdaConfig(), 640, 10, RandomKey());
   int64_t parameters = 0;
-  for (const auto& [name, w] : init.model().weights) parameters += w.numel();
+  for (const auto& [name, w] : scorer.weights) parameters += w.numel();
   EXPECT_EQ(parameters, 1773697);
 }
 

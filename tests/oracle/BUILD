@@ -14,12 +14,14 @@ cc_library(
 
 cc_test(
     name = "methods_test",
-    size = "small",
+    size = "medium",
     srcs = ["methods_test.cc"],
     env = {"OMP_NUM_THREADS": "1"},
     deps = [
         ":golden",
         "//fsl/backbones",
+        "//fsl/eval:evaluate",
+        "//fsl/eval:exhibits",
         "//fsl/learners",
         "//fsl/learners:svm",
         "//fsl/objectives",

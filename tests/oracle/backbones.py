@@ -1,8 +1,10 @@
 """The backbones as the reference code bases define them, without dropout."""
 
+import torch
 import torch.nn.functional as F
 from golden import Config
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 
 class Conv4(nn.Sequential):
@@ -102,8 +104,43 @@ class PreActivationWrn(nn.Sequential):
         self.relu = nn.ReLU()
 
 
-def make_encoder(config: Config) -> nn.Module:
+class TransformerBlock(nn.Module):
+    def __init__(self, d: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.norm1, self.norm2 = nn.LayerNorm(d, eps=1e-6), nn.LayerNorm(d, eps=1e-6)
+        self.attn = nn.ModuleDict({"qkv": nn.Linear(d, 3 * d), "proj": nn.Linear(d, d)})
+        self.mlp = nn.ModuleDict({"fc1": nn.Linear(d, 4 * d), "fc2": nn.Linear(4 * d, d)})
+
+    def forward(self, x: Tensor) -> Tensor:
+        q, k, v = (part.chunk(self.heads, 2) for part in self.attn.qkv(self.norm1(x)).chunk(3, 2))
+        heads = [F.scaled_dot_product_attention(*head) for head in zip(q, k, v, strict=True)]
+        x = x + self.attn.proj(torch.cat(heads, 2))
+        return x + self.mlp.fc2(F.gelu(self.mlp.fc1(self.norm2(x))))
+
+
+class Vit(nn.Module):
+    def __init__(
+        self, size: int, patch: int = 16, width: int = 384, depth: int = 12, heads: int = 6
+    ) -> None:
+        super().__init__()
+        self.patch_embed = nn.ModuleDict({"proj": nn.Conv2d(3, width, patch, patch)})
+        self.cls_token = nn.Parameter(torch.zeros(1, 1, width))
+        self.pos_embed = nn.Parameter(torch.zeros(1, 1 + (size // patch) ** 2, width))
+        self.blocks = nn.Sequential(*(TransformerBlock(width, heads) for _ in range(depth)))
+        self.norm = nn.LayerNorm(width, eps=1e-6)
+
+    def forward(self, images: Tensor) -> Tensor:
+        patches = self.patch_embed.proj(images).flatten(2).transpose(1, 2)
+        x = torch.cat([self.cls_token.expand(len(images), -1, -1), patches], 1) + self.pos_embed
+        with sdpa_kernel(SDPBackend.MATH):  # which has second derivatives
+            return self.norm(self.blocks(x))[:, 0, :, None, None]
+
+
+def make_encoder(config: Config, size: int) -> nn.Module:
     """From images [B, 3, H, W] to the last maps."""
+    if config["kind"] == "VIT":
+        return Vit(size, **config.get("vit", {}))
     network, options = {
         "CONV4": (Conv4, "conv4"),
         "RESNET12": (ResNet12, "resnet12"),

@@ -27,6 +27,7 @@ class Outcome:
     scores: Tensor
     loss: Tensor
     statistics: Tensors  # as the task left them
+    features: Tensor  # of the queries
 
 
 class Learner(nn.Module):
@@ -34,7 +35,7 @@ class Learner(nn.Module):
         super().__init__()
         self.backbone, self.config = case["backbone"], case["learner"]
         self.frozen = self.backbone.get("frozen_batch_norm", False)
-        self.encoder = make_encoder(self.backbone)
+        self.encoder = make_encoder(self.backbone, case["size"])
         maps = self.encoder(torch.zeros(2, 3, case["size"], case["size"]))
         self.maps, self.d = maps.shape, pool(maps, self.backbone).shape[1]
 
@@ -58,7 +59,7 @@ class MetricLearner(Learner):
         scores = self.head.scores(x, y, q)
         logits = scores / self.head.temperature()
         loss = self.head.loss(logits, x, y, q, embedded.query_labels)
-        return Outcome(logits, scores, loss, statistics(self))
+        return Outcome(logits, scores, loss, statistics(self), q)
 
     def forward(self, task: Task) -> Outcome:
         """Supports and queries are separate batches."""
@@ -140,7 +141,8 @@ class Maml(Learner):
             features = self.embed(theta, task.query, self.training or mode == "TRANSDUCTIVE")
         scores = F.linear(features, theta["W"], theta["b"])
         logits = scores / self.config.get("temperature", 1)
-        return Outcome(logits, scores, F.cross_entropy(logits, task.query_labels), statistics(self))
+        loss = F.cross_entropy(logits, task.query_labels)
+        return Outcome(logits, scores, loss, statistics(self), features)
 
 
 def make_learner(case: Case, episode: Case) -> Learner:

@@ -2,6 +2,7 @@
 
 import itertools
 
+import measures
 import objectives
 import svm
 import torch
@@ -38,7 +39,7 @@ def tasks_of(e: Case, size: int) -> list[Task]:
 
 
 def backbone_case(config: Config, size: int, parameters: int) -> Case:
-    model = fill(nn.ModuleDict({"encoder": make_encoder(config)}))
+    model = fill(nn.ModuleDict({"encoder": make_encoder(config, size)}))
     assert sum(p.numel() for p in model.parameters()) == parameters
     x, expected = images("images", 1, 3, size)[0], {}
     for mode in ("evaluation", "training"):
@@ -60,6 +61,7 @@ def backbone_cases() -> dict[str, Case]:
         "resnet12_plain_relu": (resnet(True), 18, 12_424_320),
         "wrn": ({"kind": "WRN"}, 11, 36_579_360),
         "wrn_preactivation": ({"kind": "WRN_PREACTIVATION"}, 7, 36_482_880),
+        "vit": ({"kind": "VIT"}, 224, 21_665_664),
     }
     return {name: backbone_case(*arguments) for name, arguments in cases.items()}
 
@@ -117,6 +119,7 @@ def learner_cases() -> dict[str, Case]:
     second = maml(second_order=True, steps=2, rate=0.01)
     resnet = {"kind": "RESNET12", "resnet12": {"width": 2, "drop_rate": 0}}
     wrns = [{"kind": kind, "wrn": {"widen": 1}} for kind in ("WRN", "WRN_PREACTIVATION")]
+    vit = {"kind": "VIT", "vit": {"patch": 6, "width": 8, "depth": 2, "heads": 2}}
     uneven = episode("task", 3, 2, 2, tasks=2) | {"support_labels": [2, 0, 1, 0, 2, 0]}
     many = episode("task", 3, 4, 2, tasks=2)
     matching, relation = {"kind": "MATCHINGNET"}, {"kind": "RELATIONNET"}
@@ -126,6 +129,7 @@ def learner_cases() -> dict[str, Case]:
         "maml_resnet12": learner_case(second, backbone=resnet),
         "maml_wrn": learner_case(second, backbone=wrns[0], size=9),
         "maml_wrn_preactivation": learner_case(second, backbone=wrns[1], size=5),
+        "maml_vit": learner_case(second, backbone=vit),
         "protonet": learner_case(PROTONET),
         "protonet_uneven": learner_case(PROTONET, episode=uneven),
         "protonet_max_pooled": learner_case(PROTONET, backbone=conv4(8, 3, pooling="MAX")),
@@ -161,7 +165,7 @@ def objective_case(learner: Config, objective: Config, batch: list[Case], done: 
         case "LLC":
             loss = objectives.llc(model, tasks, objective["llc"])
         case "MLMT":
-            scorer = objectives.Scorer(model.d, objective["mlmt"]["mda"])
+            scorer = objectives.adversary(objective["mlmt"]["mda"], model.d, 6)
             model.aux = nn.ModuleDict({"scorer": scorer})
             loss, case["lead"] = objectives.mlmt(fill(model), tasks, objective["mlmt"], done)
     expected = {"total": loss.total} | loss.terms | gradients(loss.total, model)
@@ -200,6 +204,10 @@ def objective_cases() -> dict[str, Case]:
         "llc_unicorn_order2": llc_case(maml("UNICORN_MAML", second_order=True)),
         "llc_protonet": llc_case(PROTONET, gamma=3),
     }
+    for kind in ("KL", "JS", "NMSE", "CENTRED_COSINE"):
+        cases[f"llc_{kind.lower()}"] = llc_case(maml(), similarity=kind)
+    cases["llc_latents"] = llc_case(maml(), on_latents=True)
+    cases["llc_detached_mean"] = llc_case(maml(), similarity="KL", detach_mean=True)
     for (name, learner), (outcome, lead) in itertools.product(
         {"feat": FEAT, "imp": CLUSTERING_IMP, "svm": SMOOTHED_SVM}.items(),
         {"first_teaches": 1, "second_teaches": -1, "tie": 0}.items(),
@@ -213,6 +221,10 @@ def objective_cases() -> dict[str, Case]:
         "mlmt_live_teacher": mlmt_case(PROTONET, 1, detach_teacher=False, weight=3),
         "mlmt_on_logits": mlmt_case(CLUSTERING_IMP, 1, on_logits=True, temperature=4),
         "mlmt_temperature_squared": mlmt_case(PROTONET, -1, times_temperature_squared=True),
+        "mlmt_cdan": mlmt_case(FEAT, 1, done=0.1, mda={"kind": "CDAN"}),
+        "mlmt_afn": mlmt_case(FEAT, -1, mda={"kind": "AFN"}),
+        "mlmt_sym_kl": mlmt_case(FEAT, 1, kind="SYM_KL"),
+        "mlmt_sym_kl_softened": mlmt_case(PROTONET, -1, kind="SYM_KL", soften_both=True),
     }
 
 
@@ -227,16 +239,33 @@ def svm_case(ways: int, shots: int, d: int, scale: float, cost: float) -> Case:
 
 
 def consistency_case(views: int) -> Case:
-    outputs = noise("outputs", views, 7, 5).requires_grad_()
-    value = objectives.consistency(list(outputs))
-    (gradient,) = torch.autograd.grad(value, outputs)
-    return {"shape": outputs.shape, "expected": {"value": value, "gradient": gradient}}
+    outputs = noise("outputs", views, 7, 5)
+    expected = measures.consistencies(list(outputs), noise("unadapted", 7, 5))
+    return {"shape": outputs.shape, "expected": expected}
+
+
+def grad_cam_case(**backbone: object) -> Case:
+    case = {"backbone": conv4(8, 2, **backbone), "size": 18, "learner": maml()}
+    case["episode"] = episode("task", 3, 2, 2)
+    (task,) = tasks_of(case["episode"], case["size"])
+    heat = measures.grad_cam(make_learner(case, case["episode"]), task)
+    return case | {"expected": {"heat": heat}}
+
+
+def tsne_case(points: int, perplexity: float) -> Case:
+    p = measures.affinities(3 * noise("points", points, 6), perplexity)
+    y = noise("map", points, 2).requires_grad_()
+    (gradient,) = torch.autograd.grad(measures.tsne_cost(p, y), y)
+    expected = {"affinities": p, "gradient": gradient}
+    return {"points": points, "perplexity": perplexity, "expected": expected}
 
 
 def main() -> None:
     write("learners", learner_cases())
     write("objectives", objective_cases())
     write("consistency", {f"views{n}": consistency_case(n) for n in (2, 4)})
+    write("grad_cam", {"averaged": grad_cam_case(), "flattened": grad_cam_case(pooling="FLATTEN")})
+    write("tsne", {"few": tsne_case(12, 4), "episode": tsne_case(100, 30)})
     problems = {
         "one_shot": (5, 1, 16, 1.5, 0.1),
         "five_shot": (5, 5, 16, 1.5, 0.1),

@@ -1,4 +1,4 @@
-// Backbones, learners and objectives against PyTorch, in float64.
+// Backbones, learners, objectives and measures against PyTorch, in float64.
 
 #include <ATen/ops/eye.h>
 #include <ATen/ops/zeros_like.h>
@@ -8,6 +8,9 @@
 #include <string>
 
 #include "fsl/backbones/backbones.h"
+#include "fsl/eval/consistency.h"
+#include "fsl/eval/grad_cam.h"
+#include "fsl/eval/tsne.h"
 #include "fsl/learners/learners.h"
 #include "fsl/learners/svm.h"
 #include "fsl/objectives/objective.h"
@@ -94,7 +97,9 @@ class Oracle : public testing::TestWithParam<GoldenCase> {
 class Backbones : public Oracle {};
 class Learners : public Oracle {};
 class Objectives : public Oracle {};
-class Consistencies : public Oracle {};
+class ConsistencyMeasures : public Oracle {};
+class GradCams : public Oracle {};
+class Tsnes : public Oracle {};
 class Svms : public Oracle {};
 
 TEST_P(Backbones, MatchPyTorch) {
@@ -145,9 +150,11 @@ TEST_P(Objectives, MatchPyTorch) {
   for (const json& e : Field("batch")) {
     batch.push_back(MakeEpisode(e, Integer("size")));
   }
+  EpisodeConfig shape;
+  shape.set_ways(batch.back().ways);
   const auto objective =
       MakeObjective({JsonProto<ObjectiveConfig>(Field("objective")),
-                     TheLearner(batch.back().ways)});
+                     TheLearner(shape.ways()), shape});
   const Model model = Trainable(ByFormula(objective->Init(RandomKey())));
   const Loss loss = objective->Compute(
       model, batch,
@@ -160,11 +167,40 @@ TEST_P(Objectives, MatchPyTorch) {
   ExpectGolden(actual);
 }
 
-TEST_P(Consistencies, MatchPyTorch) {
-  const Weights x = AsVariables(
-      {{"x", Noise("outputs", Field("shape").get<std::vector<int64_t>>())}});
-  const Tensor value = Consistency(x.at("x"));
-  ExpectGolden({{"value", value}, {"gradient", Gradient(value, x).at("x")}});
+TEST_P(ConsistencyMeasures, MatchPyTorch) {
+  const Tensor outputs =
+      Noise("outputs", Field("shape").get<std::vector<int64_t>>());
+  ExpectGolden(Consistencies(outputs, Noise("unadapted", outputs[0].sizes())));
+}
+
+TEST_P(GradCams, MatchPyTorch) {
+  const Episode e = MakeEpisode(Field("episode"), Integer("size"));
+  const auto learner = TheLearner(e.ways);
+  const Classifier classifier =
+      learner->Fit(ByFormula(learner->Init(RandomKey())), SupportOf(e), {});
+  ExpectGolden({{"heat", GradCam(classifier, e.query, e.query_labels)}});
+}
+
+TEST_P(Tsnes, MatchPyTorch) {
+  const int64_t points = Integer("points");
+  const Tensor p = TsneAffinities(3 * Noise("points", {points, 6}),
+                                  Field("perplexity").get<double>());
+  ExpectGolden({{"affinities", p},
+                {"gradient", TsneGradient(p, Noise("map", {points, 2}))}});
+}
+
+TEST(Tsne, KeepsClustersApartAtAnyScale) {
+  const Tensor labels = ClassByClass(5, 16);
+  const Tensor x = 3 * Noise("centres", {5, 20}).index_select(0, labels) +
+                   Noise("points", {80, 20});
+  for (const double scale : {1e-3, 1e3}) {
+    const Tensor y = Tsne(scale * x, RandomKey());
+    const Tensor distances = SquaredDistances(y, y),
+                 same = labels.eq(labels.unsqueeze(1));
+    EXPECT_LT(Value(distances.masked_select(same).max()),
+              Value(distances.masked_select(same.logical_not()).min()));
+  }
+  EXPECT_TRUE(IsFinite(Tsne(0 * x, RandomKey())));
 }
 
 TEST_P(Svms, MatchSciPy) {
@@ -186,7 +222,9 @@ constexpr testing::PrintToStringParamName kNames;
 INSTANTIATE_TEST_SUITE_P(, Backbones, Cases("backbones"), kNames);
 INSTANTIATE_TEST_SUITE_P(, Learners, Cases("learners"), kNames);
 INSTANTIATE_TEST_SUITE_P(, Objectives, Cases("objectives"), kNames);
-INSTANTIATE_TEST_SUITE_P(, Consistencies, Cases("consistency"), kNames);
+INSTANTIATE_TEST_SUITE_P(, ConsistencyMeasures, Cases("consistency"), kNames);
+INSTANTIATE_TEST_SUITE_P(, GradCams, Cases("grad_cam"), kNames);
+INSTANTIATE_TEST_SUITE_P(, Tsnes, Cases("tsne"), kNames);
 INSTANTIATE_TEST_SUITE_P(, Svms, Cases("svm"), kNames);
 
 }  // namespace

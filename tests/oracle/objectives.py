@@ -43,10 +43,34 @@ def consistency(outputs: list[Tensor]) -> Tensor:
     return sum(F.cosine_similarity(v, mean, dim=1).mean() for v in outputs) / len(outputs)
 
 
+def kl(p: Tensor, q: Tensor) -> Tensor:
+    return F.kl_div(q.log(), p, reduction="batchmean")
+
+
+def similarity(kind: str, v: Tensor, mean: Tensor) -> Tensor:
+    """F_sim of Table 9, as a mean over queries. A distance counts against."""
+    p, q = v.softmax(1), mean.softmax(1)
+    match kind:
+        case "KL":
+            return -kl(q, p)
+        case "JS":
+            return -(kl(p, (p + q) / 2) + kl(q, (p + q) / 2)) / 2
+        case "NMSE":
+            return -((v - mean).norm(dim=1) / mean.norm(dim=1)).square().mean()
+        case "CENTRED_COSINE":
+            return torch.corrcoef(torch.cat([v, mean])).diagonal(len(v)).mean()
+    return F.cosine_similarity(v, mean).mean()
+
+
 def llc(model: Learner, views: list[Task], config: Config) -> Loss:
     outcomes = [model.solve(view) for view in views]
     cls = sum(o.loss for o in outcomes) / len(outcomes)
-    ck = -consistency([o.logits for o in outcomes])  # eq. 6
+    outputs = [o.features if config.get("on_latents") else o.logits for o in outcomes]
+    mean = sum(outputs) / len(outputs)
+    if config.get("detach_mean"):
+        mean = mean.detach()
+    kind = config.get("similarity", "COSINE")
+    ck = -sum(similarity(kind, v, mean) for v in outputs) / len(outputs)  # eq. 6
     total = cls + config.get("gamma", 1) * ck  # eq. 7
     return Loss(total, {"cls": cls, "ck": ck}, mean_statistics(outcomes))
 
@@ -78,10 +102,42 @@ class Scorer(nn.Module):
         return self.fc4(F.relu(self.fc3(hidden))).view(pairs.shape[:2])
 
 
+class Discriminator(nn.Module):
+    """CDAN's, without dropout."""
+
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.fc1, self.fc2 = nn.Linear(inputs, width), nn.Linear(width, width)
+        self.fc3 = nn.Linear(width, 1)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.fc3(F.relu(self.fc2(F.relu(self.fc1(x))))).sigmoid()
+
+
+def adversary(config: Config, d: int, source_ways: int) -> nn.Module:
+    match config.get("kind", "MDD"):
+        case "MDD":
+            return Scorer(d, config)
+        case "CDAN":
+            return Discriminator(source_ways * d, config["scorer_width"])
+    return nn.Module()
+
+
+def afn(features: Tensor) -> Tensor:
+    norms = features.norm(dim=1)
+    return F.mse_loss(norms, norms.detach() + 1)
+
+
 def mda(model: MetricLearner, source: Task, target: Task, config: Config, done: float) -> Tensor:
+    if config.get("kind") == "AFN":
+        return afn(source.query) + afn(target.query)
     eta = config.get("reversal", 1) * min(done / config.get("reversal_ramp", 0.2), 1)
     queries, s = torch.cat([source.query, target.query]), len(source.query)
     p = model.head(source.support, source.support_labels, queries).softmax(1).detach()
+    if config.get("kind") == "CDAN":
+        joint = torch.stack([torch.outer(*pair).flatten() for pair in zip(p, queries, strict=True)])
+        is_source = model.aux.scorer(Reversal.apply(joint, eta))
+        return -(is_source[:s].log().mean() + (1 - is_source[s:]).log().mean()) / 2
     pairs = (queries[:, None] - prototypes(source.support, source.support_labels)).abs()
     auxiliary = model.aux.scorer(Reversal.apply(pairs, eta)).softmax(1)
     on_source = -(p[:s] * auxiliary[:s].log()).sum(1).mean()  # eq. 7
@@ -93,6 +149,10 @@ def mkd(model: MetricLearner, source: Task, teacher: Task, other: Task, config: 
     sets = [source, teacher, other] if config.get("external_queries", True) else [teacher, other]
     queries, t = torch.cat([e.query for e in sets]), config.get("temperature", 32)
     f = model.head if config.get("on_logits", False) else model.head.scores
+    if config.get("kind") == "SYM_KL":  # eq. 18
+        a, b = (f(e.support, e.support_labels, queries) for e in (teacher, other))
+        first = t if config.get("soften_both") else 1
+        return sum(kl((u / first).softmax(1), (v / t).softmax(1)) for u, v in ((a, b), (b, a)))
     p = (f(teacher.support, teacher.support_labels, queries) / t).softmax(1)
     if config.get("detach_teacher", True):
         p = p.detach()
@@ -120,4 +180,6 @@ def mlmt(model: MetricLearner, tasks: list[Task], config: Config, done: float) -
     l_mkd = mkd(model, source, teacher, other, config["mkd"])
     lambda_mda, lambda_mkd = config["mda"].get("weight", 2), config["mkd"].get("weight", 1)
     total = sum(terms.values()) + lambda_mda * l_mda + lambda_mkd * l_mkd  # eq. 15
+    if config["mda"].get("kind") == "AFN":
+        terms["feature_norm"] = torch.cat([source.query, teacher.query]).norm(dim=1).mean()
     return Loss(total, terms | {"mda": l_mda, "mkd": l_mkd}, statistics(model)), right1 - right2

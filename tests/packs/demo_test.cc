@@ -29,5 +29,11 @@ TEST(DemoTest, HasMiniImageNetsSplitAndNoImageTwice) {
   EXPECT_THROW(pack.Pixels(6000), std::out_of_range);
 }
 
+TEST(DemoTest, AShiftedVariantHasItsOwnClassesAndPixels) {
+  const Pack shifted = MakeDemoPack("cub");
+  EXPECT_EQ(shifted.info().classes.at(0).name, "cub00");
+  EXPECT_EQ(shifted.info().fingerprint, "x");
+}
+
 }  // namespace
 }  // namespace fsl

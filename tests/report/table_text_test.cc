@@ -14,7 +14,7 @@ namespace fsl {
 namespace {
 
 using ::testing::ContainsRegex;
-using ::testing::EndsWith;
+
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -72,6 +72,10 @@ Failed: MAML / 1-shot; MAML / 5-shot
 - Departure from the recipe: Crops come from 84-pixel files.
 
 Short schedules.
+
+At small scale, rows fine-tune a small, briefly pre-trained network, whatever backbone the title or
+a label names, and all seeds share it. Compare rows with each other, not with the published figures;
+`--scale=paper` follows the papers' protocol.
 )");
 }
 
@@ -82,9 +86,31 @@ TEST_F(TableTextTest, DemoFiguresAreNeverCalledMeasured) {
   Finish(cell, {30, 30});
   EXPECT_THAT(Text(), HasSubstr("| 1-shot demo "));
   EXPECT_THAT(Text(), Not(HasSubstr("measured")));
-  EXPECT_THAT(Text(), EndsWith("other data: mini_imagenet, not demo.\n\n"
-                               "Not the paper's experiment. Try:\n\n"
-                               "    run --scale=small\n"));
+  EXPECT_THAT(Text(), HasSubstr("other data: mini_imagenet, not demo."));
+  EXPECT_THAT(Text(), HasSubstr("not the papers' experiment"));
+  EXPECT_THAT(
+      Text(),
+      HasSubstr("\n    tools/bazel run //experiments:table1 -- --scale=small"));
+}
+
+TEST_F(TableTextTest, ANameAloneDoesNotMakeTheBenchmark) {
+  CellRecord cell = ExampleCell("MAML", "1-shot");
+  cell.dataset = std::exchange(cell.benchmark, "");
+  Finish(cell, {30, 30});
+  EXPECT_THAT(Text(),
+              HasSubstr("did not recognise the classes of mini_imagenet"));
+}
+
+TEST_F(TableTextTest, AColumnShowsItsOwnMetricFirst) {
+  Table table = ExampleTable();
+  table.mutable_column(0)->set_metric("consistency");
+  EXPECT_OK(tracker_.SaveTable("table1", table));
+  EXPECT_THAT(
+      Text(),
+      ContainsRegex(
+          "LLC +\\| 80.00 ± 0.98 +\\| 68.25[^\n]*\n[^\n]*accuracy +\\| 50.00"));
+  EXPECT_EQ(Ask(tracker_, "SELECT metric FROM results WHERE published = 68.25"),
+            "consistency");
 }
 
 TEST_F(TableTextTest, PoolsFinishedSeedsAndCountsFailedOnes) {
@@ -135,8 +161,8 @@ TEST_F(TableTextTest, MissingDataShowsNoEarlierFigure) {
   Stop(ExampleCell("LLC", "5-shot"), CellStatus::kMissing, "import it");
   EXPECT_THAT(Text(), HasSubstr("- Data: missing\n"));
   EXPECT_THAT(Text(), ContainsRegex("LLC +\\| missing "));
-  EXPECT_THAT(Text(), EndsWith("|\n\nMissing:\n\n    import it\n\n"
-                               "Short schedules.\n"));
+  EXPECT_THAT(Text(), HasSubstr("|\n\nMissing:\n\n    import it\n\n"
+                                "Short schedules.\n"));
 }
 
 TEST_F(TableTextTest, OnlyKeepsMatchingRows) {

@@ -1,4 +1,6 @@
 #include "fsl/base/files.h"
+#include "fsl/runner/dry_run.h"
+#include "fsl/runner/trial.h"
 #include "tests/runner/fixture.h"
 
 namespace fsl {
@@ -127,30 +129,21 @@ TEST_F(RunnerTest, ThePlanShowsWhatIsSharedDoneAndMissing) {
   EXPECT_OK(PrintPlan(Table1(), both, workspace, out));
   EXPECT_THAT(out.str(), HasSubstr("2 cells, 5 distinct runs, 2 to do"));
   EXPECT_THAT(out.str(), Not(HasSubstr("missing")));
-  EXPECT_OK(PrintPlan(Table1(), {.scale = "paper"}, workspace, out));
+  EXPECT_OK(PrintPlan(Table1(), {.scale = "small"}, workspace, out));
   EXPECT_THAT(out.str(), HasSubstr("missing: mini_imagenet"));
+  EXPECT_THAT(out.str(),
+              testing::ContainsRegex(
+                  "miniImageNet.s size, 61 more runs take about .* GB"));
 }
 
-// The papers' backbones at their real widths, on small images.
-TEST_F(RunnerTest, PaperScaleTakesAStep) {
-  const auto brief = TextProto<RunConfig>(R"pb(
-    dataset: "demo"
-    input { size: 16 resize_to: 16 }
-    episode { ways: 2 queries: 1 }
-    pretrain { epochs: 0 }
-    train {
-      steps: 1
-      validation { times: 0 }
-    }
-    eval { episodes: 1 allow_collapse: true }
-  )pb");
-  RunConfig adapting = brief;
-  adapting.mutable_learner()->mutable_inner_loop()->set_steps(1);
-  EXPECT_OK(
-      RunTable({.scale = "paper", .only = "LLC / 1", .overrides = adapting}));
-  EXPECT_OK(RunTable(
-      {.scale = "paper", .only = "FEAT+MLMT (WRN) / 1", .overrides = brief}));
-  EXPECT_EQ(Sql("SELECT count(*) FROM results WHERE scale = 'paper'"), "2");
+TEST(TryBackbone, FindsTheMemoryThatRecomputingSaves) {
+  auto config = TextProto<RunConfig>(
+      "input { size: 16 } backbone { kind: WRN wrn { widen: 1 } }");
+  const Trial plain = TryBackbone(config, "cpu");
+  // The blocks keep 135 numbers for each pixel of the input.
+  EXPECT_NEAR(plain.bytes, 4 * 135 * 16 * 16, 0.15 * plain.bytes);
+  config.mutable_backbone()->set_recompute(true);
+  EXPECT_LT(TryBackbone(config, "cpu").bytes, 0.5 * plain.bytes);
 }
 
 }  // namespace

@@ -1,9 +1,13 @@
 #ifndef TESTS_RUNNER_FIXTURE_H_
 #define TESTS_RUNNER_FIXTURE_H_
 
+#include <algorithm>
+#include <cstdlib>
 #include <sstream>
 #include <string>
+#include <vector>
 
+#include "absl/strings/str_replace.h"
 #include "fsl/config/fields.h"
 #include "fsl/config/text.h"
 #include "fsl/runner/experiment.h"
@@ -12,10 +16,11 @@
 
 namespace fsl {
 
-inline Experiment Table1() {
-  Experiment experiment{"table1_mini"};
+// Such as "llc/table1", whose experiment is "llc_table1".
+inline Experiment Load(const std::string& path) {
+  Experiment experiment{absl::StrReplaceAll(path, {{"/", "_"}})};
   EXPECT_OK(
-      ParseTextFile("experiments/table1_mini.textproto", experiment.table));
+      ParseTextFile("experiments/" + path + ".textproto", experiment.table));
   for (const auto& file :
        std::filesystem::directory_iterator("experiments/presets")) {
     Presets presets;
@@ -24,6 +29,8 @@ inline Experiment Table1() {
   }
   return experiment;
 }
+
+inline std::vector<Experiment> Table1() { return {Load("table1_mini")}; }
 
 // Settings under which any cell takes a moment, and then `more`.
 inline RunConfig Tiny(const std::string& more = "") {
@@ -49,16 +56,21 @@ inline RunConfig Tiny(const std::string& more = "") {
 // A fresh database and store.
 class RunnerTest : public testing::Test {
  protected:
-  absl::Status RunTable(const Selection& selection) {
+  absl::Status RunTable(const Selection& selection,
+                        const std::string& path = "table1_mini") {
     out.str("");
-    return RunExperiment(Table1(), selection, workspace, out);
+    return RunExperiments(std::vector{Load(path)}, selection, workspace, out);
   }
   std::string Sql(const std::string& sql) const {
     return Ask(Tracker::OpenReadOnly(workspace.database).value(), sql);
   }
 
   std::filesystem::path folder = FreshFolder();
-  Workspace workspace{folder / "fsl.db", folder / "data", {.device = "cpu"}};
+  Workspace workspace{folder / "fsl.db",
+                      folder / "data",
+                      {.device = "cpu"},
+                      nullptr,
+                      std::getenv("GNUPLOT")};
   std::ostringstream out;
 };
 

@@ -12,8 +12,7 @@ using testing::HasSubstr;
 constexpr auto kConfig = TextProto<RunConfig>;
 
 absl::StatusOr<std::vector<Cell>> Plan(const Selection& selection) {
-  const Experiment experiment = Table1();
-  return PlanCells(experiment.table, experiment.presets, selection);
+  return PlanCells(Table1(), selection);
 }
 
 std::string Refusal(const Selection& selection) {
@@ -91,7 +90,11 @@ TEST(PlanCells, RefusesWhatCannotWorkOrHasNoEffect) {
   for (const char* unsound :
        {"train { optimizer { schedule { kind: MILESTONES } } }",
         "eval { augment { min_blur_sigma: 1 } }",
-        "pretrain { epochs: 0 batch_size: 8 }"}) {
+        "pretrain { epochs: 0 batch_size: 8 }",
+        "pretrain { weights: 'w' epochs: 3 }", "backbone { recompute: true }",
+        "backbone { kind: VIT vit { heads: 5 } }",
+        "eval { grad_cam_episodes: 1 }",
+        "objective { kind: LLC llc { on_latents: true } }"}) {
     EXPECT_NE(Refusal({.overrides = kConfig(unsound)}), "") << unsound;
   }
   const RunConfig gamma = kConfig("objective { llc { gamma: 0 } }");
@@ -105,7 +108,9 @@ TEST(PlanCells, RefusesAnUnsoundTable) {
     const auto presets =
         TextProto<Presets>("preset { name: 'loop' layer { use: 'loop' } }");
     return std::string(
-        PlanCells(TextProto<Table>("column { label: 'c' } " + rows), presets,
+        PlanCells(std::vector{Experiment{
+                      "t", TextProto<Table>("column { label: 'c' } " + rows),
+                      presets}},
                   {})
             .status()
             .message());
@@ -134,6 +139,10 @@ TEST(RunId, DependsOnItsOwnStageTheDataAndTheParent) {
     EXPECT_NE(id(other, Stage::kTrain), plain) << other;
     EXPECT_EQ(id(other, Stage::kPretrain), id("", Stage::kPretrain)) << other;
   }
+  EXPECT_EQ(id("backbone { kind: WRN recompute: true }", Stage::kTrain),
+            id("backbone { kind: WRN }", Stage::kTrain));
+  EXPECT_EQ(id("learner { kind: MAML } eval { inner_steps: 20 }", Stage::kEval),
+            id("learner { kind: MAML }", Stage::kEval));
   const RunRecord retrained{.id = "p", .weights_hash = "v"};
   EXPECT_NE(DescribeRun({}, Stage::kTrain, Described(), &retrained).id, plain);
   EXPECT_NE(DescribeRun({}, Stage::kTrain, MakeDemoPack(), &parent).id, plain);
@@ -170,6 +179,13 @@ TEST(CheckData, NamesTheClassAndTheCounts) {
               AllOf(HasSubstr("20 train classes"), HasSubstr("needs 21")));
   EXPECT_THAT(refusal("input { size: 15 }", Stage::kEval, 600),
               HasSubstr("at least 16 pixels"));
+  EXPECT_THAT(refusal("backbone { kind: VIT }", Stage::kEval, 600),
+              HasSubstr("does not divide the input's 84"));
+  EXPECT_THAT(refusal("train { monitor { times: 1 } }", Stage::kTrain, 31),
+              HasSubstr("train.monitor needs 32"));
+  EXPECT_EQ(
+      refusal("episode { ways: 60 } eval { split: ALL }", Stage::kEval, 600),
+      "");
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ TEST_F(RunnerTest, RefusesToTestOnTrainingClassesUnasked) {
               IsError(absl::StatusCode::kInvalidArgument, "has changed"));
   EXPECT_THAT(
       evaluate("dataset: 'mine'"),
-      IsError(absl::StatusCode::kInvalidArgument, "was trained on class"));
+      IsError(absl::StatusCode::kInvalidArgument, "is trained on class"));
   EXPECT_OK(evaluate(
       "dataset: 'mine' eval { episodes: 3 allow_training_classes: true }"));
 }

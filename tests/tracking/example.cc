@@ -76,8 +76,7 @@ Table ExampleTable() {
       R"pb(
         title: "Table 1"
         benchmark: "mini_imagenet"
-        demo_note: "Not the paper's experiment. Try:\n\n    run --scale=small"
-        small_note: "Short schedules."
+        note: "Short schedules."
         column { label: "1-shot" }
         column { label: "5-shot" }
         row {
@@ -143,6 +142,7 @@ void WriteExample(Tracker& tracker) {
   EXPECT_OK(tracker.EndRun(train.id, trained));
   RunOutcome tested = Accuracies({40, 60, 40, 60});
   tested.episodes.push_back({"consistency", "percent", {79, 81, 79, 81}});
+  tested.arrays["example"] = {{1, 2}, {0.5, -3}};
   EXPECT_OK(tracker.EndRun(eval.id, tested));
 
   CellRecord cell = ExampleCell("LLC", "1-shot");

@@ -59,6 +59,9 @@ TEST_F(FileTest, ReadsAndExtendsVersion1) {
       "LLC|50|68.25\nLLC|80|NULL");
   EXPECT_EQ(old.ResolveRun("bb").value().provenance.commit, "c0ffee");
   EXPECT_EQ(old.LoadTable("table1").value().row(0).label(), "Old");
+  EXPECT_THAT(
+      old.RunArrays("bb03").value()["example"],
+      testing::FieldsAre(std::vector<int64_t>{1, 2}, std::vector{0.5, -3.0}));
   WriteExample(old);
 
   const std::string sql = "SELECT sql FROM sqlite_master ORDER BY name";

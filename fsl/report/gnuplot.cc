@@ -1,0 +1,126 @@
+#include "fsl/report/gnuplot.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "fsl/base/files.h"
+#include "fsl/base/status.h"
+
+namespace fsl {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double kHeaderInches = 0.7;
+
+// Okabe and Ito's colours, which stay apart under colour blindness.
+constexpr char kStyle[] = R"(set encoding utf8
+set linetype 1 lc rgb '#0072b2' pt 7
+set linetype 2 lc rgb '#d55e00' pt 5
+set linetype 3 lc rgb '#009e73' pt 9
+set linetype 4 lc rgb '#cc79a7' pt 13
+set linetype 5 lc rgb '#e69f00' pt 11
+set linetype 6 lc rgb '#56b4e9' pt 15
+set linetype cycle 6
+)";
+
+std::string Script(const Sheet& sheet, bool svg) {
+  const int count = std::ssize(sheet.panels);
+  const int across = std::clamp(sheet.across, 1, count),
+            down = (count + across - 1) / across;
+  const double width = std::max(across * sheet.panel_width, 8.0);
+  const double height = down * sheet.panel_height + kHeaderInches;
+  const double share = sheet.panel_height / height;
+  std::string script =
+      svg ? absl::StrFormat(
+                "set terminal svg size %.0f,%.0f standalone font 'sans,11' "
+                "background 'white'",
+                96 * width, 96 * height)
+          : absl::StrFormat("set terminal pdfcairo size %f,%f font 'sans,11'",
+                            width, height);
+  absl::StrAppend(&script, " noenhanced\n", kStyle, "set multiplot\n");
+  absl::StrAppendFormat(&script,
+                        "set label %s at screen 0.5,%f center font ',14'\n"
+                        "set label %s at screen 0.5,%f center font ',10'\n",
+                        Quoted(sheet.title), 1 - 0.22 / height,
+                        Quoted(sheet.caption), 1 - 0.48 / height);
+  for (int i = 0; i < count; ++i) {
+    const int line = i / across;
+    absl::StrAppendFormat(
+        &script, "set origin %f,%f\nset size %f,%f\n%s\nreset\n",
+        1.0 * (i % across) / across, (down - 1 - line) * share, 1.0 / across,
+        share, sheet.panels[i]);
+  }
+  return script + "unset multiplot\n";
+}
+
+// Runs `gnuplot` with no shell, and with neither the user's settings nor their
+// environment.
+bool Run(const fs::path& gnuplot, const fs::path& script,
+         const fs::path& output) {
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, script.c_str(),
+                                   O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(),
+                                   O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  std::string program = gnuplot.string(), defaults = "--default-settings",
+              input = "/dev/stdin";
+  const std::array<char*, 4> arguments = {program.data(), defaults.data(),
+                                          input.data()};
+  const std::array<char*, 1> environment = {};
+  pid_t child = 0;
+  int status = 0;
+  const int error = posix_spawn(&child, program.c_str(), &files, nullptr,
+                                arguments.data(), environment.data());
+  posix_spawn_file_actions_destroy(&files);
+  return error == 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+}  // namespace
+
+std::string Quoted(std::string_view text) {
+  // Between single quotes, gnuplot runs no command and reads no escape.
+  std::string quoted = "'";
+  for (const char c : text) {
+    quoted +=
+        c == '\'' ? "''" : std::string(1, absl::ascii_iscntrl(c) ? ' ' : c);
+  }
+  return quoted + "'";
+}
+
+std::string DataBlock(std::string_view name, const Points& points) {
+  std::string block = absl::StrCat("$", name, " << END\n");
+  for (const std::vector<double>& point : points)
+    absl::StrAppend(&block, absl::StrJoin(point, " "), "\n");
+  return block + "END\n";
+}
+
+absl::Status DrawSheet(const fs::path& gnuplot, const Sheet& sheet,
+                       const fs::path& file) {
+  const fs::path script = file.string() + ".gnuplot",
+                 partial = file.string() + ".partial";
+  FSL_RETURN_IF_ERROR(
+      WriteFileAtomically(script, {Script(sheet, file.extension() == ".svg")}));
+  std::error_code error;
+  const bool drawn = Run(gnuplot, script, partial);
+  if (drawn) fs::rename(partial, file, error);
+  if (!drawn || error) {
+    fs::remove(partial, error);
+    return absl::InternalError(absl::StrCat(
+        gnuplot.string(), " could not draw ", file.string(),
+        ". The results are stored, and the script is ", script.string(), "."));
+  }
+  fs::remove(script, error);
+  return absl::OkStatus();
+}
+
+}  // namespace fsl

@@ -1,0 +1,39 @@
+// What a config asks for, once its fields' fallbacks are followed.
+
+#ifndef FSL_RUNNER_DEMANDS_H_
+#define FSL_RUNNER_DEMANDS_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "fsl/packs/pack.h"
+#include "fsl/proto/config.pb.h"
+
+namespace fsl {
+
+// N, K and Q in training.
+EpisodeConfig TrainingShape(const RunConfig& config);
+// The ways and the images of each class that one training episode takes.
+EpisodeConfig TrainingDemand(const RunConfig& config);
+// All validation classes, one shot, and up to 15 queries.
+EpisodeConfig PretrainValidationShape(const Pack& pack);
+int64_t PretrainSteps(const PretrainConfig& config, const Pack& pack);
+std::vector<PackClass> EvalClasses(const EvalConfig& config, const Pack& pack);
+int64_t CountImages(const std::vector<PackClass>& classes);
+// Inner steps in testing.
+int TestSteps(const RunConfig& config);
+bool HasGivenWeights(const RunConfig& config);
+bool IsTiming(const RunConfig& config);
+
+// The data set that the evaluation reads.
+std::string TestDataset(const RunConfig& config);
+// "train+test" if the config tests on a second data set, or else `train`.
+std::string JoinIfTwoDatasets(const RunConfig& config, const std::string& train,
+                              const std::string& test);
+// Those two data sets' names, so joined.
+std::string DataName(const RunConfig& config);
+
+}  // namespace fsl
+
+#endif  // FSL_RUNNER_DEMANDS_H_

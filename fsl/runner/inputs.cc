@@ -1,0 +1,37 @@
+#include "fsl/runner/inputs.h"
+
+#include <set>
+
+#include "fsl/base/status.h"
+#include "fsl/packs/catalog.h"
+#include "fsl/runner/checks.h"
+#include "fsl/runner/execute.h"
+#include "fsl/runner/stages.h"
+
+namespace fsl {
+
+absl::StatusOr<Inputs> OpenInputs(RunConfig config,
+                                  const std::filesystem::path& data_dir) {
+  FSL_ASSIGN_OR_RETURN(const Pack train,
+                       OpenDataset(data_dir, config.dataset()));
+  FSL_ASSIGN_OR_RETURN(const Pack test,
+                       OpenDataset(data_dir, TestDataset(config)));
+  if (config.input().size() == 0)
+    config.mutable_input()->set_size(train.info().size);
+  Inputs inputs{config, train, test};
+  for (const Stage stage : Stages(config)) {
+    FSL_RETURN_IF_ERROR(CheckData(config, stage, inputs.pack(stage)));
+  }
+  std::set<std::string> trained;
+  for (const PackClass& c : train.Classes(Split::kTrain))
+    trained.insert(c.name);
+  FSL_RETURN_IF_ERROR(CheckUnseen(config, test, trained));
+  if (HasGivenWeights(config)) {
+    FSL_ASSIGN_OR_RETURN(const std::string digest,
+                         DigestOfGivenWeights(config));
+    inputs.config.mutable_pretrain()->set_weights_digest(digest);
+  }
+  return inputs;
+}
+
+}  // namespace fsl

@@ -1,0 +1,34 @@
+// A config together with the files that it names.
+
+#ifndef FSL_RUNNER_INPUTS_H_
+#define FSL_RUNNER_INPUTS_H_
+
+#include <filesystem>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "fsl/packs/pack.h"
+#include "fsl/proto/config.pb.h"
+#include "fsl/tracking/records.h"
+
+namespace fsl {
+
+struct Inputs {
+  const Pack& pack(Stage stage) const {
+    return stage == Stage::kEval ? test : train;
+  }
+
+  // With the input's size, and the digest of any given weights, filled in.
+  RunConfig config;
+  Pack train;
+  Pack test;
+};
+
+// Opens the data and any given weights, and checks that they serve every stage.
+// A missing data set is kNotFound.
+absl::StatusOr<Inputs> OpenInputs(RunConfig config,
+                                  const std::filesystem::path& data_dir);
+
+}  // namespace fsl
+
+#endif  // FSL_RUNNER_INPUTS_H_

@@ -1,0 +1,156 @@
+#include "fsl/base/status.h"
+#include "fsl/eval/evaluate.h"
+#include "fsl/runner/jobs.h"
+#include "fsl/tracking/statistics.h"
+#include "fsl/train/given_weights.h"
+#include "fsl/train/pair_monitor.h"
+#include "fsl/train/trainer.h"
+
+namespace fsl {
+namespace {
+
+// What pre-training and training differ in.
+struct Recipe {
+  std::shared_ptr<const Objective> objective;
+  OptimizerConfig optimizer;
+  RandomKey key;
+  int64_t steps = 0;
+  ValidationConfig validation;
+  EpisodeConfig validation_shape;
+};
+
+Recipe RecipeOf(const Job& job) {
+  const RunConfig& config = job.config;
+  if (job.stage == Stage::kTrain) {
+    const TrainConfig& own = config.train();
+    return {ObjectiveOf(config),
+            own.optimizer(),
+            RandomKey(own.seed()).Fork("train"),
+            own.steps(),
+            own.validation(),
+            config.episode()};
+  }
+  const PretrainConfig& own = config.pretrain();
+  const int64_t classes = std::ssize(job.pack.Classes(Split::kTrain));
+  return {MakeSupervised(BackboneOf(config), classes, own.batch_size(),
+                         own.augment()),
+          own.optimizer(),
+          RandomKey(own.seed()).Fork("pretrain"),
+          PretrainSteps(own, job.pack),
+          own.validation(),
+          PretrainValidationShape(job.pack)};
+}
+
+Loader MakeLoader(const Job& job, Split split) {
+  return {job.pack, split, job.config.input(), at::Device(job.device)};
+}
+
+absl::StatusOr<Checkpoint> Start(const Job& job, const Recipe& recipe) {
+  const at::Device device(job.device);
+  if (job.resume) return LoadCheckpoint(job.store.Unfinished(job.id), device);
+  Model model =
+      Map(recipe.objective->Init(recipe.key.Fork("init")),
+          [&](const at::Tensor& tensor) { return tensor.to(device); });
+  if (!job.parent_checkpoint.empty()) {
+    FSL_ASSIGN_OR_RETURN(const Checkpoint parent,
+                         LoadCheckpoint(job.parent_checkpoint, device));
+    model = Merge(model, WithPrefix(parent.model, "encoder."));
+  }
+  return Checkpoint{model};
+}
+
+absl::StatusOr<RunOutcome> Finish(const Job& job, const Checkpoint& chosen) {
+  RunOutcome outcome{.weights_hash = WeightsHash(chosen.model),
+                     .selected_step = chosen.step};
+  FSL_RETURN_IF_ERROR(
+      SaveCheckpoint(chosen, job.store.Finished(job.id, outcome.weights_hash)));
+  return outcome;
+}
+
+absl::StatusOr<GivenWeights> GivenWeightsOf(const RunConfig& config) {
+  const PretrainConfig& own = config.pretrain();
+  FSL_ASSIGN_OR_RETURN(
+      GivenWeights given,
+      ReadGivenWeights(own.weights(), BackboneOf(config)->Init(RandomKey())));
+  if (own.weights_digest().empty() || own.weights_digest() == given.digest)
+    return given;
+  return InputError(own.weights(),
+                    " is not the file of pretrain.weights_digest. Restore it, "
+                    "or remove that field.");
+}
+
+// Logs "pairs/SPLIT/METRIC", and its interval under ".../ci95".
+absl::Status Monitor(const Job& job, const Model& model, int64_t step,
+                     const Tick& tick, Observer& observer) {
+  const RunConfig& config = job.config;
+  const PairMonitor monitor{config.episode(), config.train().monitor().pairs(),
+                            config.objective()};
+  for (const Split split : {Split::kVal, Split::kTest}) {
+    FSL_ASSIGN_OR_RETURN(const auto metrics,
+                         MeasurePairs(monitor, *LearnerOf(config), model,
+                                      MakeLoader(job, split), step, tick));
+    for (const EpisodeMetric& metric : metrics) {
+      const std::string name =
+          absl::StrCat("pairs/", SplitName(split), "/", metric.name);
+      const Estimate estimate = MeanWithInterval(metric.values);
+      observer.Log({step, name, estimate.mean});
+      observer.Log({step, name + "/ci95", estimate.ci95});
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> DigestOfGivenWeights(const RunConfig& config) {
+  FSL_ASSIGN_OR_RETURN(const GivenWeights given, GivenWeightsOf(config));
+  return given.digest;
+}
+
+absl::StatusOr<RunOutcome> RunTraining(const Job& job, Observer& observer) {
+  if (HasGivenWeights(job.config)) {
+    FSL_ASSIGN_OR_RETURN(const GivenWeights given, GivenWeightsOf(job.config));
+    FSL_RETURN_IF_ERROR(observer.Begin(0));
+    return Finish(job, {given.backbone});
+  }
+  const Recipe recipe = RecipeOf(job);
+  FSL_ASSIGN_OR_RETURN(const Checkpoint start, Start(job, recipe));
+  // A store that cannot be written shows now, not after the work.
+  FSL_RETURN_IF_ERROR(SaveCheckpoint(start, job.store.Unfinished(job.id)));
+  FSL_RETURN_IF_ERROR(observer.Begin(start.step));
+
+  const auto waiting_at = [&](int64_t step) -> Tick {
+    return [&, step](double) {
+      return observer.Advance(static_cast<double>(step) / recipe.steps);
+    };
+  };
+  const auto validate = [&](const Model& model,
+                            int64_t step) -> absl::StatusOr<double> {
+    // Every run of a data set meets the same validation episodes.
+    const Evaluation evaluation{.shape = recipe.validation_shape,
+                                .episodes = recipe.validation.episodes(),
+                                .key = RandomKey().Fork("validation"),
+                                .step = step,
+                                .refuse_collapse = false};
+    FSL_ASSIGN_OR_RETURN(
+        const auto metrics,
+        Evaluate(*LearnerOf(job.config), model, MakeLoader(job, Split::kVal),
+                 evaluation, waiting_at(step)));
+    return MeanWithInterval(metrics[0].values).mean;
+  };
+  const auto monitor = [&](const Model& model, int64_t step) {
+    return Monitor(job, model, step, waiting_at(step), observer);
+  };
+  const Loader train = MakeLoader(job, Split::kTrain);
+  FSL_ASSIGN_OR_RETURN(
+      Checkpoint chosen,
+      Train(
+          {*recipe.objective, train, recipe.optimizer, recipe.key, recipe.steps,
+           recipe.validation.times(), validate, job.store.Unfinished(job.id),
+           job.config.train().monitor().times(), monitor},
+          start, observer));
+  for (const PackClass& c : train.classes()) chosen.classes.insert(c.name);
+  return Finish(job, chosen);
+}
+
+}  // namespace fsl

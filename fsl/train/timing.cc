@@ -1,0 +1,54 @@
+#include "fsl/train/timing.h"
+
+#include <chrono>
+#include <vector>
+
+#include "fsl/base/status.h"
+
+namespace fsl {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr int kStepsInEpoch = 100;
+
+// Notes when each step ends, and drops the curves.
+class Stopwatch : public Observer {
+ public:
+  explicit Stopwatch(Observer& listener) : listener_(listener) {}
+
+  absl::Status Begin(int64_t /*resumed_step*/) override {
+    return absl::OkStatus();
+  }
+  void Log(StepMetric /*point*/) override {}
+  absl::Status Flush() override { return absl::OkStatus(); }
+  absl::Status Advance(double done) override {
+    ends_.push_back(Clock::now());
+    return listener_.Advance(done);
+  }
+
+  const std::vector<Clock::time_point>& ends() const { return ends_; }
+
+ private:
+  Observer& listener_;
+  std::vector<Clock::time_point> ends_;
+};
+
+}  // namespace
+
+absl::StatusOr<EpisodeMetric> TimeSteps(Training training, const Model& start,
+                                        Observer& observer) {
+  ++training.steps;
+  training.logs_term_gradients = false;
+  Stopwatch watch(observer);
+  FSL_RETURN_IF_ERROR(Train(training, {start}, watch).status());
+  EpisodeMetric times{"epoch_time", "minutes"};
+  for (size_t i = 1; i < watch.ends().size(); ++i) {
+    const std::chrono::duration<double, std::ratio<60>> step =
+        watch.ends()[i] - watch.ends()[i - 1];
+    times.values.push_back(kStepsInEpoch * step.count());
+  }
+  return times;
+}
+
+}  // namespace fsl
