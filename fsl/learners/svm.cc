@@ -4,6 +4,7 @@
 #include <ATen/ops/eye.h>
 #include <ATen/ops/linalg_inv_ex.h>
 #include <ATen/ops/ones_like.h>
+#include <ATen/ops/stack.h>
 
 #include <cmath>
 #include <cstdint>
@@ -20,8 +21,16 @@ constexpr int kPatience = 3;
 constexpr int kMaxAttempts = 1000;
 
 // Gives NaN for NaN, which the caller reports as divergence.
-Tensor Inverse(const Tensor& matrices) {
-  return std::get<0>(at::linalg_inv_ex(matrices));
+Tensor Inverse(const Tensor& matrix) {
+  return std::get<0>(at::linalg_inv_ex(matrix));
+}
+
+// One at a time: LibTorch spreads a batch over threads, where MKL's own
+// threaded LU, used from about 150 rows, can wait for ever for its team.
+Tensor Inverses(const Tensor& matrices) {
+  std::vector<Tensor> inverses = matrices.unbind();
+  for (Tensor& matrix : inverses) matrix = Inverse(matrix);
+  return at::stack(inverses);
 }
 
 struct Face {
@@ -38,7 +47,7 @@ Face SolveFace(const Tensor& kernel, const Tensor& one_hot, const Tensor& bound,
   const Tensor both = mask.unsqueeze(1) * mask.unsqueeze(2);
   // The inverse of each class's free block of K, padded with zeros.
   const Tensor inverses =
-      Inverse(kernel * both + (1 - mask).diag_embed()) * both;
+      Inverses(kernel * both + (1 - mask).diag_embed()) * both;
   const auto solve = [&](const Tensor& right) {
     return inverses.matmul(right.t().unsqueeze(-1)).squeeze(-1).t();
   };

@@ -73,10 +73,10 @@ bool Run(const fs::path& gnuplot, const fs::path& script,
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(),
                                    O_WRONLY | O_CREAT | O_TRUNC, 0666);
   std::string program = gnuplot.string(), defaults = "--default-settings",
-              input = "/dev/stdin";
+              input = "/dev/stdin", locale = "LC_ALL=C.UTF-8";
   const std::array<char*, 4> arguments = {program.data(), defaults.data(),
                                           input.data()};
-  const std::array<char*, 1> environment = {};
+  const std::array<char*, 2> environment = {locale.data()};
   pid_t child = 0;
   int status = 0;
   const int error = posix_spawn(&child, program.c_str(), &files, nullptr,

@@ -87,9 +87,9 @@ absl::Status AddTsne(const Tracker& tracker, std::span<const Shown> cells,
           Quoted(absl::StrCat(shown.row, ", episode ", episode)), R"(
 unset key; unset tics; set xlabel 't-SNE 1'; set ylabel 't-SNE 2'
 set offsets graph 0.05, graph 0.05, graph 0.05, graph 0.05
-plot $points using 1:($4 ? NaN : $2):($3 + 1) with points pointtype 7 pointsize 0.4 linecolor variable, \
-  $points using 1:($4 ? $2 : NaN):($3 + 1) with points pointtype 5 pointsize 0.7 linecolor variable, \
-  $points using 1:($4 ? $2 : NaN) with points pointtype 4 pointsize 0.7 linecolor 'black')"));
+plot $points using 1:($4 > 0 ? NaN : $2):($3 + 1) with points pointtype 7 pointsize 0.4 linecolor variable, \
+  $points using 1:($4 > 0 ? $2 : NaN):($3 + 1) with points pointtype 5 pointsize 0.7 linecolor variable, \
+  $points using 1:($4 > 0 ? $2 : NaN) with points pointtype 4 pointsize 0.7 linecolor 'black')"));
     }
     sheet.across = all.shape[0];
   }

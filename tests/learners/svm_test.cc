@@ -1,5 +1,6 @@
 #include "fsl/learners/svm.h"
 
+#include <ATen/Parallel.h>
 #include <ATen/ops/eye.h>
 #include <gtest/gtest.h>
 
@@ -74,8 +75,12 @@ TEST(Svm, GivesNanForNan) {
   EXPECT_FALSE(IsFinite(SolveSvmDual(Kernel(x), Targets(x, 5), 0.1)));
 }
 
+// With a fixed count of threads, as the programs set it.
 TEST(Svm, Solves15Way10ShotOnNonNegativeFeatures) {
-  ExpectOptimal(2 * Noise("x", {150, 32}).abs(), 15);
+  for (const int threads : {2, 1}) {
+    at::set_num_threads(threads);
+    ExpectOptimal(2 * Noise("x", {150, 32}).abs(), 15);
+  }
 }
 
 TEST(Svm, GradientMatchesFiniteDifferences) {

@@ -32,7 +32,8 @@ TEST(DemoTest, HasMiniImageNetsSplitAndNoImageTwice) {
 TEST(DemoTest, AShiftedVariantHasItsOwnClassesAndPixels) {
   const Pack shifted = MakeDemoPack("cub");
   EXPECT_EQ(shifted.info().classes.at(0).name, "cub00");
-  EXPECT_EQ(shifted.info().fingerprint, "x");
+  EXPECT_EQ(shifted.info().fingerprint,
+            "d91aa610968fc9eedb96fec1316a025a029d0449bd04d9bd90a2c97523163a85");
 }
 
 }  // namespace

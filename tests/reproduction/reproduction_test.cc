@@ -23,10 +23,10 @@ struct Figures {
   double early_loss;
 };
 const std::map<std::string, Figures> kFigures = {
-    {"ProtoNet", {0, 0}},
-    {"MAML", {0, 0}},
-    {"LLC", {0, 0}},
-    {"FEAT+MLMT", {0, 0}},
+    {"ProtoNet", {60.38, 1.56905}},
+    {"MAML", {39.36, 1.69271}},
+    {"LLC", {35.27, 0.863233}},
+    {"FEAT+MLMT", {57.62, 26.4225}},
 };
 
 // Another CPU rounds differently, and training amplifies that. Three steps of
