@@ -49,12 +49,20 @@ Records Gather(const MeasuredTable& table, Records MeasuredCell::* list) {
   return records;
 }
 
+// As `fsl data list` prints it; both halves of TRAIN+TEST.
+std::string ShortFingerprint(std::string_view fingerprint) {
+  return absl::StrJoin(absl::StrSplit(fingerprint, '+'), "+",
+                       [](std::string* out, std::string_view part) {
+                         out->append(part.substr(0, 12));
+                       });
+}
+
 std::string DataItems(const MeasuredTable& table,
                       const TableSelection& selection) {
   const std::set<std::string> fingerprints(selection.data_fingerprints.begin(),
                                            selection.data_fingerprints.end());
   if (fingerprints.empty()) return Item("Data: missing");
-  std::string items;
+  std::set<std::string> items;
   for (const std::string& fingerprint : fingerprints) {
     std::set<std::string> names, columns;
     for (const auto list : {&MeasuredCell::done, &MeasuredCell::unfinished}) {
@@ -64,13 +72,13 @@ std::string DataItems(const MeasuredTable& table,
         columns.insert(record.column_label);
       }
     }
-    items +=
-        Item("Data: ", absl::StrJoin(names, ""), "fingerprint ", fingerprint,
-             fingerprints.size() > 1 && !columns.empty()
-                 ? ", in " + absl::StrJoin(columns, " and ")
-                 : "");
+    items.insert(Item("Data: ", absl::StrJoin(names, ""), "fingerprint ",
+                      ShortFingerprint(fingerprint),
+                      fingerprints.size() > 1 && !columns.empty()
+                          ? ", in " + absl::StrJoin(columns, "; ")
+                          : ""));
   }
-  return items;
+  return absl::StrJoin(items, "");
 }
 
 std::string Heading(const MeasuredTable& table,

@@ -146,6 +146,11 @@ TEST_F(TableTextTest, NeverPoolsOtherDataOrEpisodes) {
   EXPECT_THAT(Text(), HasSubstr("Left out"));
 }
 
+TEST_F(TableTextTest, ShortensBothHalvesOfAFingerprint) {
+  selection_.data_fingerprints = {"0123456789abcdef+fedcba9876543210"};
+  EXPECT_THAT(Text(), HasSubstr("fingerprint 0123456789ab+fedcba987654\n"));
+}
+
 TEST_F(TableTextTest, KeepsVariantsAndNumericsVersionsApart) {
   selection_.numerics_version = 2;
   EXPECT_THAT(Text(), ContainsRegex("LLC +\\| not run"));
