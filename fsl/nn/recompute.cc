@@ -40,17 +40,22 @@ struct Recomputed : torch::autograd::Function<Recomputed> {
     const bool higher_order = at::GradMode::is_enabled();
     const at::AutoGradMode recording(true);
     variable_list inputs = context->get_saved_variables();
-    for (Tensor& input : inputs) {
-      input = higher_order && input.requires_grad()
-                  ? input.alias()
-                  : input.detach().requires_grad_();
+    variable_list wanted;
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      const bool needed = context->needs_input_grad(i);
+      inputs[i] = higher_order ? inputs[i].alias()
+                               : inputs[i].detach().requires_grad_(needed);
+      if (needed) wanted.push_back(inputs[i]);
     }
     const auto call = c10::static_intrusive_pointer_cast<Call>(
         context->saved_data["call"].toCapsule());
-    variable_list result = torch::autograd::grad(
-        {(*call)(inputs)}, inputs, gradients, /*retain_graph=*/higher_order,
+    const variable_list found = torch::autograd::grad(
+        {(*call)(inputs)}, wanted, gradients, /*retain_graph=*/higher_order,
         /*create_graph=*/higher_order, /*allow_unused=*/true);
-    result.emplace_back();  // for `call`
+    variable_list result(inputs.size() + 1);  // the last is for `call`
+    for (size_t i = 0, next = 0; i < inputs.size(); ++i) {
+      if (context->needs_input_grad(i)) result[i] = found[next++];
+    }
     return result;
   }
 };

@@ -187,8 +187,8 @@ std::string BenchmarkNotes(const MeasuredTable& table) {
   std::string text;
   if (!others.empty()) {
     text += Paragraph("The published figures are for other data: ",
-                      absl::StrJoin(replaced, " and "), ", not ",
-                      absl::StrJoin(others, " or "), ".");
+                      absl::StrJoin(replaced, ", "), ". These runs used ",
+                      absl::StrJoin(others, ", "), ".");
   }
   if (!unconfirmed.empty()) {
     text += Paragraph("The import did not recognise the classes of ",

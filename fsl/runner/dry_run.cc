@@ -99,6 +99,9 @@ absl::Status PrintPlan(std::span<const Experiment> experiments,
       numbers;  // of the distinct runs that have their data
   std::set<std::string> counted, messages;
   Cost now, later;
+  int width = 0;
+  for (const OpenCell& cell : cells)
+    width = std::max<int>(width, cell.Label().size());
   std::string experiment;
   for (const OpenCell& cell : cells) {
     if (std::exchange(experiment, cell.experiment) != cell.experiment)
@@ -126,7 +129,7 @@ absl::Status PrintPlan(std::span<const Experiment> experiments,
     }
     (cell.inputs.ok() ? now : later).Add(cost);
     if (cost.runs > 0) runs += "  " + cost.Text();
-    out << absl::StrFormat("  %-32s seed %d%s\n", cell.Label(),
+    out << absl::StrFormat("  %-*s  seed %d%s\n", width, cell.Label(),
                            cell.config.train().seed(),
                            absl::StripTrailingAsciiWhitespace(runs));
   }

@@ -1,3 +1,5 @@
+#include "fsl/nn/recompute.h"
+
 #include <gtest/gtest.h>
 
 #include "fsl/backbones/backbones.h"
@@ -42,6 +44,23 @@ TEST(Recompute, ChangesNoValueOrDerivative) {
     config.set_recompute(true);
     EXPECT_TRUE(Near(Derivatives(config), plain)) << text;
   }
+}
+
+TEST(Recompute, ComputesOnlyTheGradientsThatAreAskedFor) {
+  int weight_gradients = 0;
+  const PureFunction f = [&](const Weights& weights, const at::Tensor& x) {
+    const at::Tensor w = weights.at("w") * 2;
+    if (w.requires_grad())
+      w.register_hook([&](const at::Tensor&) { ++weight_gradients; });
+    return w * x;
+  };
+  const Weights w = AsVariables({{"w", Noise("w", {3})}});
+  const Weights x = AsVariables({{"x", Noise("x", {3})}});
+  const auto loss = [&] { return Recompute(f, w, x.at("x")).sum(); };
+  EXPECT_TRUE(Near(Gradient(loss(), x).at("x"), w.at("w") * 2));
+  EXPECT_EQ(weight_gradients, 0);
+  EXPECT_TRUE(Near(Gradient(loss(), w).at("w"), x.at("x") * 2));
+  EXPECT_EQ(weight_gradients, 1);
 }
 
 }  // namespace

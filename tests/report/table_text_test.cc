@@ -86,7 +86,8 @@ TEST_F(TableTextTest, DemoFiguresAreNeverCalledMeasured) {
   Finish(cell, {30, 30});
   EXPECT_THAT(Text(), HasSubstr("| 1-shot demo "));
   EXPECT_THAT(Text(), Not(HasSubstr("measured")));
-  EXPECT_THAT(Text(), HasSubstr("other data: mini_imagenet, not demo."));
+  EXPECT_THAT(Text(),
+              HasSubstr("other data: mini_imagenet. These runs used demo."));
   EXPECT_THAT(Text(), HasSubstr("not the papers' experiment"));
   EXPECT_THAT(
       Text(),

@@ -58,7 +58,17 @@ TEST(Tables, AreSoundAtEveryScale) {
           EXPECT_EQ(name.starts_with("demo"), scale == "demo")
               << table.name << " " << name;
         }
-        if (scale == "paper" && !IsTiming(cell.config)) {
+        if (cell.config.learner().kind() == LearnerConfig::UNICORN_MAML) {
+          // Adam would move the shared vector on rounding errors alone.
+          EXPECT_EQ(cell.config.train().optimizer().kind(),
+                    OptimizerConfig::SGD)
+              << scale;
+        }
+        if (IsTiming(cell.config)) {
+          EXPECT_EQ(cell.config.pretrain().epochs(), 0) << scale;
+          EXPECT_EQ(cell.config.train().steps(), 0) << scale;
+          EXPECT_LE(cell.config.eval().episodes(), 100) << scale;
+        } else if (scale == "paper") {
           EXPECT_EQ(cell.config.eval().episodes(), 2000) << table.name;
           EXPECT_GE(cell.config.input().size(), 80) << table.name;
         }
