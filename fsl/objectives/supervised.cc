@@ -28,6 +28,7 @@ class Supervised : public Objective {
                int64_t step) const override {
     const std::vector<PackClass>& classes = loader.classes();
     std::vector<int64_t> ends;
+    ends.reserve(classes.size());
     int64_t total = 0;
     for (const PackClass& c : classes) ends.push_back(total += c.count);
 
