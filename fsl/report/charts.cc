@@ -32,11 +32,11 @@ class Chart {
              const std::string& settings = "") const {
     if (clauses_.empty()) return;
     sheet.panels.push_back(absl::StrFormat(
-        "%sset title %s\nset xlabel %s offset 0,0.6\nset ylabel %s\nset "
+        "%sset title %s\nset xlabel %s\nset ylabel %s\nset "
         "grid linecolor 'gray80'\nset border 3\n"
         "set tics nomirror\nset offsets graph 0.04, graph "
         "0.04, graph 0.04, graph 0.04\n"
-        "set key below Left reverse maxcolumns 2\n%splot %s",
+        "set key below height 1 Left reverse maxcolumns 2\n%splot %s",
         data_, Quoted(title), Quoted(x_label), Quoted(y_label), settings,
         absl::StrJoin(clauses_, ", ")));
   }

@@ -49,10 +49,17 @@ cc_library(
 )
 
 cc_library(
+    name = "heap",
+    srcs = ["heap.cc"],
+    hdrs = ["heap.h"],
+)
+
+cc_library(
     name = "machine",
     srcs = ["machine.cc"],
     hdrs = ["machine.h"],
     deps = [
+        ":heap",
         "//fsl/base:status",
         "//fsl/tracking:records",
         "//third_party:libtorch",
@@ -75,6 +82,7 @@ cc_library(
         "trial.h",
     ],
     deps = [
+        ":heap",
         ":stages",
         "//fsl/backbones",
         "//fsl/eval:evaluate",

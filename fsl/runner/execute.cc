@@ -5,6 +5,7 @@
 #include <new>
 
 #include "absl/strings/match.h"
+#include "fsl/runner/heap.h"
 #include "fsl/runner/jobs.h"
 
 namespace fsl {
@@ -20,6 +21,8 @@ absl::Status OutOfMemory() {
 }  // namespace
 
 absl::StatusOr<RunOutcome> Execute(const Job& job, Observer& observer) {
+  SetHeapPolicy(job.config.backbone().recompute() ? HeapPolicy::kSmall
+                                                  : HeapPolicy::kFast);
   try {
     return (job.stage == Stage::kEval ? RunEvaluation : RunTraining)(job,
                                                                      observer);

@@ -3,7 +3,6 @@
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <ATen/Version.h>
-#include <malloc.h>
 #include <sqlite3.h>
 #include <torch/version.h>
 #include <unistd.h>
@@ -15,20 +14,13 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
 #include "fsl/base/status.h"
+#include "fsl/runner/heap.h"
 #include "google/protobuf/stubs/common.h"
 
 namespace fsl {
 namespace {
 
 constexpr int kMaxThreads = 1024;
-
-// By default glibc returns each large tensor to the kernel, and faulting the
-// next one in costs more than the arithmetic on it.
-void KeepFreedMemory() {
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, -1);
-  mallopt(M_ARENA_MAX, 1);
-}
 
 absl::StatusOr<std::string> ChooseDevice(const std::string& asked) {
   const int gpus = at::hasCUDA() ? at::detail::getCUDAHooks().deviceCount() : 0;
@@ -67,7 +59,7 @@ absl::StatusOr<Provenance> SetUpMachine(const std::string& device,
     return InputError("--threads must be from 1 to ", kMaxThreads,
                       ", or 0 for all cores.");
   }
-  KeepFreedMemory();
+  SetHeapPolicy(HeapPolicy::kFast);
   // Setting the count also stops MKL from varying it, which would vary results.
   at::set_num_threads(threads > 0 ? threads : at::get_num_threads());
 

@@ -36,3 +36,14 @@ cc_test(
         "//third_party:json",
     ],
 )
+
+cc_test(
+    name = "heap_test",
+    size = "small",
+    srcs = ["heap_test.cc"],
+    deps = [
+        "//fsl/runner:heap",
+        "//third_party:gtest_main",
+        "//third_party:libtorch",
+    ],
+)
