@@ -43,9 +43,15 @@ cc_proto(
     name = "table",
     src = "table.proto",
     deps = [
+        ":claim",
         ":config",
         ":figure",
     ],
+)
+
+cc_proto(
+    name = "claim",
+    src = "claim.proto",
 )
 
 cc_proto(
