@@ -33,3 +33,20 @@ cc_library(
     name = "cell_label",
     hdrs = ["cell_label.h"],
 )
+
+cc_library(
+    name = "csv",
+    srcs = ["csv.cc"],
+    hdrs = ["csv.h"],
+    deps = [
+        ":files",
+        "//third_party:protobuf",
+    ],
+)
+
+cc_library(
+    name = "process",
+    srcs = ["process.cc"],
+    hdrs = ["process.h"],
+    deps = [":status"],
+)

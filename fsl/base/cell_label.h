@@ -10,10 +10,10 @@ inline std::string CellLabel(const std::string& row,
   return row + " / " + column;
 }
 
-// Whether the label contains `only`, in which a first ^ stands for its start.
+// Whether the label contains `only`, in which ^ and $ stand for its ends.
 inline bool IsChosen(const std::string& row, const std::string& column,
                      const std::string& only) {
-  return ("^" + CellLabel(row, column)).find(only) != std::string::npos;
+  return ("^" + CellLabel(row, column) + "$").find(only) != std::string::npos;
 }
 
 }  // namespace fsl

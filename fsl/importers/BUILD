@@ -57,10 +57,9 @@ cc_library(
     srcs = ["label_table.cc"],
     hdrs = ["label_table.h"],
     deps = [
-        "//fsl/base:files",
+        "//fsl/base:csv",
         "//fsl/base:status",
         "//third_party:abseil",
-        "//third_party:protobuf",
     ],
 )
 

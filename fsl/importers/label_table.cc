@@ -1,139 +1,30 @@
 #include "fsl/importers/label_table.h"
 
-#include <algorithm>
-#include <optional>
-#include <span>
-#include <string_view>
-
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
-#include "fsl/base/files.h"
+#include "fsl/base/csv.h"
 #include "fsl/base/status.h"
-#include "utf8_validity.h"
 
 namespace fsl {
-namespace {
-
-constexpr uint64_t kMaxBytes = 1 << 30;
-constexpr int kMaxHeaderLine = 100;
-constexpr size_t kMaxColumns = 100'000;
-
-// Best first, in lower case without spaces and underscores.
-constexpr std::string_view kFileColumns[] = {"filename", "file", "imagename",
-                                             "image", "path"};
-constexpr std::string_view kLabelColumns[] = {"label", "classname", "class",
-                                              "category"};
-
-// The unread part of a text whose lines end in \n.
-struct Cursor {
-  std::string_view rest;
-  char separator;
-  int line = 1;
-};
-
-// One row of RFC 4180.
-absl::StatusOr<std::vector<std::string>> ReadRow(Cursor& at) {
-  std::vector<std::string> fields(1);
-  bool blank = true;  // the field so far
-  bool quoted = false;
-  while (!at.rest.empty() && fields.size() <= kMaxColumns) {
-    const char c = at.rest.front();
-    at.rest.remove_prefix(1);
-    if (c == '\n') ++at.line;
-    if (c == '\n' && !quoted) break;
-    if (c == at.separator && !quoted) {
-      fields.emplace_back();
-      blank = true;
-    } else if (c == '"' &&
-               (quoted ? !absl::ConsumePrefix(&at.rest, "\"") : blank)) {
-      quoted = !quoted;
-    } else {
-      fields.back() += c;
-      blank = blank && absl::ascii_isspace(c);
-    }
-  }
-  if (quoted) return InputError("a quote is never closed. Close or remove it.");
-  if (fields.size() > kMaxColumns) {
-    return InputError("the limit is ", kMaxColumns, " columns.");
-  }
-  for (std::string& field : fields) absl::StripAsciiWhitespace(&field);
-  return fields;
-}
-
-std::optional<size_t> FindColumn(std::span<const std::string> header,
-                                 std::span<const std::string_view> names) {
-  for (const std::string_view name : names) {
-    for (size_t i = 0; i < header.size(); ++i) {
-      if (absl::StrReplaceAll(absl::AsciiStrToLower(header[i]),
-                              {{" ", ""}, {"_", ""}}) == name) {
-        return i;
-      }
-    }
-  }
-  return std::nullopt;
-}
-
-absl::StatusOr<std::vector<LabelRow>> ReadBody(
-    Cursor at, const std::vector<std::string>& header, size_t file,
-    size_t label) {
-  std::vector<LabelRow> rows;
-  while (!at.rest.empty()) {
-    const int line = at.line;
-    absl::StatusOr<std::vector<std::string>> row = ReadRow(at);
-    if (!row.ok()) return Within(absl::StrCat("line ", line), row.status());
-    while (!row->empty() && row->back().empty()) row->pop_back();
-    if (row->empty()) continue;
-    // In a wider table the surplus may belong to the columns that are ignored.
-    if (row->size() > header.size() &&
-        std::max(file, label) + 1 == header.size()) {
-      return InputError("line ", line,
-                        ": more values than the header has columns. Put quotes "
-                        "around a value that contains the separator.");
-    }
-    row->resize(header.size());
-    if (*row == header) continue;
-    // A no-break space would make a second class that looks the same.
-    absl::StrReplaceAll({{"\u00a0", " "}}, &(*row)[label]);
-    absl::StripAsciiWhitespace(&(*row)[label]);
-    if ((*row)[file].empty() || (*row)[label].empty()) {
-      return InputError("line ", line, ": the ",
-                        header[(*row)[file].empty() ? file : label],
-                        " is missing. Fill it in or delete the row.");
-    }
-    rows.push_back({(*row)[file], (*row)[label], line});
-  }
-  return rows;
-}
-
-absl::StatusOr<std::vector<LabelRow>> Parse(std::string_view bytes) {
-  if (!utf8_range::IsStructurallyValid(bytes) ||
-      bytes.find('\0') != std::string_view::npos) {
-    return InputError("not UTF-8 text. Save it as \"CSV UTF-8\".");
-  }
-  const std::string text = absl::StrReplaceAll(
-      absl::StripPrefix(bytes, "\xEF\xBB\xBF"), {{"\r\n", "\n"}, {"\r", "\n"}});
-  for (const char separator : {',', ';', '\t', '|'}) {
-    Cursor at = {text, separator};
-    while (!at.rest.empty() && at.line <= kMaxHeaderLine) {
-      const absl::StatusOr<std::vector<std::string>> header = ReadRow(at);
-      if (!header.ok()) break;
-      const std::optional<size_t> file = FindColumn(*header, kFileColumns);
-      const std::optional<size_t> label = FindColumn(*header, kLabelColumns);
-      if (file && label) return ReadBody(at, *header, *file, *label);
-    }
-  }
-  return InputError("no header in the first ", kMaxHeaderLine,
-                    " lines. Begin the file with the line: filename,label");
-}
-
-}  // namespace
 
 absl::StatusOr<std::vector<LabelRow>> ReadLabelTable(
     const std::filesystem::path& path) {
-  FSL_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxBytes));
-  absl::StatusOr<std::vector<LabelRow>> rows = Parse(bytes);
-  if (!rows.ok()) return Within(path.string(), rows.status());
+  const CsvColumn columns[] = {
+      {{"filename", "file", "imagename", "image", "path"}},
+      {{"label", "classname", "class", "category"}}};
+  FSL_ASSIGN_OR_RETURN(const auto table,
+                       ReadCsv(path, columns, "filename,label"));
+  std::vector<LabelRow> rows;
+  for (const auto& [values, line] : table) {
+    // A no-break space would make a second class that looks the same.
+    std::string label = absl::StrReplaceAll(values[1], {{"\u00a0", " "}});
+    absl::StripAsciiWhitespace(&label);
+    if (label.empty()) {
+      return InputError(path.string(), ": line ", line,
+                        ": the label is blank. Fill it in or delete the row.");
+    }
+    rows.push_back({values[0], label, line});
+  }
   return rows;
 }
 

@@ -15,10 +15,8 @@ struct LabelRow {
   int line = 0;  // from 1
 };
 
-// Reads a UTF-8 CSV file whose header names a file column and a label column.
-// The separator is whichever of , ; tab and | gives such a header. Other
-// columns, blank rows, rows above the header and spaces around a value are
-// ignored. Labels are text: 007 is not 7.
+// Reads a CSV file whose header names a file column and a label column. Labels
+// are text: 007 is not 7.
 absl::StatusOr<std::vector<LabelRow>> ReadLabelTable(
     const std::filesystem::path& path);
 

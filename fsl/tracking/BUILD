@@ -22,6 +22,7 @@ cc_library(
     deps = [
         "//fsl/base:status",
         "//third_party:abseil",
+        "//third_party:glog",
         "//third_party:sqlite",
     ],
 )
@@ -41,6 +42,7 @@ cc_library(
     name = "tracker",
     srcs = [
         "tracker.cc",
+        "tracker_merge.cc",
         "tracker_runs.cc",
         "tracker_tables.cc",
     ],
@@ -55,4 +57,21 @@ cc_library(
         "//third_party:abseil",
         "//third_party:protobuf",
     ],
+)
+
+cc_library(
+    name = "effect",
+    srcs = ["effect.cc"],
+    hdrs = ["effect.h"],
+    deps = [":statistics"],
+)
+
+cc_library(
+    name = "store",
+    srcs = ["lease.cc"],
+    hdrs = [
+        "lease.h",
+        "store.h",
+    ],
+    deps = ["//fsl/base:status"],
 )

@@ -20,12 +20,23 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "fsl/base/status.h"
+#include "glog/logging.h"
 
 namespace fsl {
 namespace {
 
-// Long, because giving up costs a training run and waiting costs little.
-constexpr int kLockWaitMilliseconds = 10 * 60 * 1000;
+constexpr int kRetryMilliseconds = 10;
+constexpr int kBriefMilliseconds = 100;
+constexpr int kQuietMilliseconds = 10'000;
+
+// Giving up would cost a training run, and waiting costs only time.
+int WaitForLock(void* connection, int tries) {
+  LOG_IF(WARNING, tries == kQuietMilliseconds / kRetryMilliseconds)
+      << sqlite3_db_filename(static_cast<sqlite3*>(connection), "main")
+      << " is locked by another program; waiting for it";
+  sqlite3_sleep(kRetryMilliseconds);
+  return 1;
+}
 
 int Bind(sqlite3_stmt* statement, int index, int64_t value) {
   return sqlite3_bind_int64(statement, index, value);
@@ -102,12 +113,13 @@ absl::StatusOr<Database> Database::Open(const std::filesystem::path& path,
   sqlite3* connection = nullptr;
   const int code = sqlite3_open_v2(
       (std::filesystem::current_path() / path).c_str(), &connection,
-      access == Access::kRead ? SQLITE_OPEN_READONLY
-                              : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
+      SQLITE_OPEN_URI | (access == Access::kRead
+                             ? SQLITE_OPEN_READONLY
+                             : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE),
       nullptr);
   database.connection_.reset(connection);
   FSL_RETURN_IF_ERROR(database.Check(code));
-  sqlite3_busy_timeout(connection, kLockWaitMilliseconds);
+  database.Set(Patience::kEndless);
   FSL_RETURN_IF_ERROR(database.Script("PRAGMA foreign_keys = ON"));
   return database;
 }
@@ -121,7 +133,10 @@ absl::Status Database::Execute(std::string_view sql, Parameters parameters) {
   return ForEach(sql, parameters, [](const SqlRow&) {});
 }
 
-absl::Status Database::Transaction(absl::FunctionRef<absl::Status()> body) {
+absl::Status Database::Transaction(absl::FunctionRef<absl::Status()> body,
+                                   Patience patience) {
+  Set(patience);
+  const absl::Cleanup restore = [this] { Set(Patience::kEndless); };
   // IMMEDIATE, because SQLite does not wait to turn a read into a write.
   FSL_RETURN_IF_ERROR(Execute("BEGIN IMMEDIATE"));
   absl::Cleanup undo = [this] { Execute("ROLLBACK").IgnoreError(); };
@@ -193,6 +208,14 @@ absl::StatusOr<Database::Statement> Database::Prepare(
                                                &statement, &rest)));
   sql.remove_prefix(rest - sql.data());
   return Statement(statement);
+}
+
+void Database::Set(Patience patience) {
+  if (patience == Patience::kBrief) {
+    sqlite3_busy_timeout(connection_.get(), kBriefMilliseconds);
+  } else {
+    sqlite3_busy_handler(connection_.get(), WaitForLock, connection_.get());
+  }
 }
 
 absl::Status Database::Check(int code) const {

@@ -55,6 +55,10 @@ class Database {
  public:
   enum class Access : uint8_t { kRead, kWrite };
 
+  // Whether to wait for another program's lock for as long as it takes, or to
+  // give up soon with kUnavailable.
+  enum class Patience : uint8_t { kEndless, kBrief };
+
   // kWrite creates a missing file.
   static absl::StatusOr<Database> Open(const std::filesystem::path& path,
                                        Access access);
@@ -63,7 +67,8 @@ class Database {
   absl::Status Script(const std::string& sql);
   absl::Status Execute(std::string_view sql, Parameters parameters = {});
   // Holds the write lock while `body` runs, and undoes its work if it fails.
-  absl::Status Transaction(absl::FunctionRef<absl::Status()> body);
+  absl::Status Transaction(absl::FunctionRef<absl::Status()> body,
+                           Patience patience = Patience::kEndless);
 
   absl::Status ForEach(std::string_view sql, Parameters parameters,
                        absl::FunctionRef<void(const SqlRow&)> visit) const;
@@ -97,6 +102,7 @@ class Database {
   // there are only blanks and comments.
   absl::StatusOr<Statement> Prepare(std::string_view& sql) const;
   absl::Status Check(int code) const;
+  void Set(Patience patience);
 
   std::filesystem::path path_;
   std::unique_ptr<sqlite3, Release> connection_;

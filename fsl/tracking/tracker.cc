@@ -124,16 +124,19 @@ absl::Status Tracker::BeginRun(const RunRecord& run, int64_t resumed_step) {
 }
 
 absl::Status Tracker::LogSteps(const std::string& id,
-                               std::span<const StepMetric> points) {
-  return database_.Transaction([&] {
-    FSL_RETURN_IF_ERROR(RequireRun(database_, id));
-    for (const StepMetric& point : points) {
-      FSL_RETURN_IF_ERROR(
-          database_.Execute("REPLACE INTO step_metrics VALUES (?, ?, ?, ?)",
-                            {id, point.name, point.step, point.value}));
-    }
-    return absl::OkStatus();
-  });
+                               std::span<const StepMetric> points,
+                               Database::Patience patience) {
+  return database_.Transaction(
+      [&] {
+        FSL_RETURN_IF_ERROR(RequireRun(database_, id));
+        for (const StepMetric& point : points) {
+          FSL_RETURN_IF_ERROR(
+              database_.Execute("REPLACE INTO step_metrics VALUES (?, ?, ?, ?)",
+                                {id, point.name, point.step, point.value}));
+        }
+        return absl::OkStatus();
+      },
+      patience);
 }
 
 absl::Status Tracker::EndRun(const std::string& id, const RunOutcome& outcome) {

@@ -19,6 +19,12 @@
 
 namespace fsl {
 
+struct Merged {
+  int64_t runs = 0;  // added or replaced
+  // Finished in both files, with other weights or results.
+  std::vector<std::string> conflicts;
+};
+
 // Each write is one transaction. Any number of trackers, in any processes, may
 // share a file on a local disk; one tracker serves one thread at a time.
 class Tracker {
@@ -34,8 +40,9 @@ class Tracker {
   // `resumed_step`, and its episode results.
   absl::Status BeginRun(const RunRecord& run, int64_t resumed_step);
   // Repeating a point replaces it.
-  absl::Status LogSteps(const std::string& id,
-                        std::span<const StepMetric> points);
+  absl::Status LogSteps(
+      const std::string& id, std::span<const StepMetric> points,
+      Database::Patience patience = Database::Patience::kEndless);
   // Stores each episode's values, with their mean and interval. Refuses a
   // metric that is empty or not finite.
   absl::Status EndRun(const std::string& id, const RunOutcome& outcome);
@@ -54,6 +61,15 @@ class Tracker {
   // Each curve, by step.
   absl::StatusOr<std::vector<StepMetric>> StepMetrics(
       const std::string& id) const;
+  // About `points` points of one curve, each the mean of a few adjacent steps.
+  absl::StatusOr<std::vector<StepMetric>> Sketch(const std::string& id,
+                                                 const std::string& metric,
+                                                 int points) const;
+  // The last step of the training loss, or 0.
+  absl::StatusOr<int64_t> LastStep(const std::string& id) const;
+  // The ids of the evaluations, finished or not, of one data fingerprint.
+  absl::StatusOr<std::vector<std::string>> Evaluations(
+      const std::string& data_fingerprint) const;
   // Their values have six digits.
   absl::StatusOr<Arrays> RunArrays(const std::string& id) const;
 
@@ -63,12 +79,24 @@ class Tracker {
   // numerics version and seed, and any that was made without data.
   absl::Status SaveCell(const CellRecord& cell);
 
+  // The names of the stored tables, in order.
+  absl::StatusOr<std::vector<std::string>> Experiments() const;
   absl::StatusOr<Table> LoadTable(const std::string& experiment) const;
   // Both in the order in which they were saved.
   absl::StatusOr<std::vector<CellRecord>> Cells(
       const std::string& experiment) const;
   absl::StatusOr<std::vector<CellRecord>> CellsUsing(
       const std::string& run_id) const;
+
+  // Adds what another database holds. Of two records of one run, cell or table,
+  // the same one is kept whichever file has it, so the order of merges does not
+  // matter.
+  absl::StatusOr<Merged> Merge(const std::filesystem::path& other);
+  // The same for one run, without any cells or tables.
+  absl::Status MergeRun(const std::filesystem::path& other,
+                        const std::string& id);
+
+  const std::filesystem::path& path() const { return database_.path(); }
 
   // Runs a user's SQL, if it is one statement that only reads.
   absl::StatusOr<QueryResult> Query(const std::string& sql) const {

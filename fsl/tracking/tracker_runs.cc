@@ -58,6 +58,12 @@ Attempt ReadAttempt(const SqlRow& row) {
                          .threads = static_cast<int>(row.Integer("threads"))}};
 }
 
+StepMetric ReadStep(const SqlRow& row) {
+  return {.step = row.Integer("step"),
+          .name = row.Text("metric"),
+          .value = row.Real("value")};
+}
+
 }  // namespace
 
 absl::StatusOr<std::optional<RunRecord>> Tracker::FindRun(
@@ -122,16 +128,17 @@ absl::StatusOr<std::vector<Attempt>> Tracker::Attempts(
 
 absl::StatusOr<std::vector<EpisodeMetric>> Tracker::EpisodeMetrics(
     const std::string& id) const {
+  FSL_ASSIGN_OR_RETURN(const auto summaries, Summaries(id));
   std::vector<EpisodeMetric> metrics;
-  FSL_RETURN_IF_ERROR(database_.ForEach(
-      "SELECT metric, unit, value FROM run_metrics JOIN episode_metrics "
-      "USING (run_id, metric) WHERE run_id = ? ORDER BY metric, episode",
-      {id}, [&](const SqlRow& row) {
-        if (metrics.empty() || metrics.back().name != row.Text("metric")) {
-          metrics.push_back({row.Text("metric"), row.Text("unit"), {}});
-        }
-        metrics.back().values.push_back(row.Real("value"));
-      }));
+  for (const MetricSummary& summary : summaries) {
+    FSL_ASSIGN_OR_RETURN(
+        std::vector<double> values,
+        database_.Select("SELECT value FROM episode_metrics WHERE run_id = ? "
+                         "AND metric = ? ORDER BY episode",
+                         {id, summary.name},
+                         [](const SqlRow& row) { return row.Real("value"); }));
+    metrics.push_back({summary.name, summary.unit, std::move(values)});
+  }
   return metrics;
 }
 
@@ -151,12 +158,38 @@ absl::StatusOr<std::vector<MetricSummary>> Tracker::Summaries(
 absl::StatusOr<std::vector<StepMetric>> Tracker::StepMetrics(
     const std::string& id) const {
   return database_.Select(
-      "SELECT * FROM step_metrics WHERE run_id = ? ORDER BY metric, step", {id},
-      [](const SqlRow& row) {
-        return StepMetric{.step = row.Integer("step"),
-                          .name = row.Text("metric"),
-                          .value = row.Real("value")};
-      });
+      "SELECT step, metric, value FROM step_metrics WHERE run_id = ? "
+      "ORDER BY metric, step",
+      {id}, ReadStep);
+}
+
+absl::StatusOr<std::vector<StepMetric>> Tracker::Sketch(
+    const std::string& id, const std::string& metric, int points) const {
+  // It reads at most 20 steps for a point, however long the run.
+  return database_.Select(R"sql(
+WITH RECURSIVE
+  curve AS NOT MATERIALIZED (
+    SELECT step, value FROM step_metrics WHERE run_id = ?1 AND metric = ?2),
+  part(last, width) AS (
+    SELECT step, (step + ?3 - 1) / ?3 FROM (SELECT max(step) AS step FROM curve)
+    UNION ALL SELECT last - width, width FROM part WHERE last > width)
+SELECT max(step) AS step, ?2 AS metric, avg(value) AS value
+FROM part CROSS JOIN curve ON step > last - min(width, 20) AND step <= last
+GROUP BY last ORDER BY last)sql",
+                          {id, metric, points}, ReadStep);
+}
+
+absl::StatusOr<int64_t> Tracker::LastStep(const std::string& id) const {
+  FSL_ASSIGN_OR_RETURN(const auto end, Sketch(id, "loss/total", 1));
+  return end.empty() ? 0 : end.back().step;
+}
+
+absl::StatusOr<std::vector<std::string>> Tracker::Evaluations(
+    const std::string& data_fingerprint) const {
+  return database_.Select(
+      "SELECT id FROM runs WHERE stage = 'eval' AND data_fingerprint = ? "
+      "ORDER BY started_at, id",
+      {data_fingerprint}, [](const SqlRow& row) { return row.Text("id"); });
 }
 
 absl::StatusOr<Arrays> Tracker::RunArrays(const std::string& id) const {

@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "fsl/base/status.h"
 #include "fsl/proto/table.pb.h"
 #include "fsl/tracking/database.h"
@@ -112,6 +113,14 @@ absl::Status Tracker::SaveCell(const CellRecord& cell) {
   });
 }
 
+absl::StatusOr<std::vector<std::string>> Tracker::Experiments() const {
+  // So that table2 comes before table10.
+  return database_.Select(
+      "SELECT experiment FROM experiments ORDER BY "
+      "rtrim(experiment, '0123456789'), length(experiment), experiment",
+      {}, [](const SqlRow& row) { return row.Text("experiment"); });
+}
+
 absl::StatusOr<Table> Tracker::LoadTable(const std::string& experiment) const {
   const std::string file = database_.path().string();
   FSL_ASSIGN_OR_RETURN(
@@ -121,8 +130,10 @@ absl::StatusOr<Table> Tracker::LoadTable(const std::string& experiment) const {
           {experiment},
           [](const SqlRow& row) { return row.Text("definition"); }));
   if (definitions.empty()) {
+    FSL_ASSIGN_OR_RETURN(const auto names, Experiments());
     return absl::NotFoundError(absl::StrCat(
-        file, ": no experiment '", experiment, "'; run it with this database"));
+        file, ": no experiment '", experiment, "'; run it with this database",
+        names.empty() ? "" : ", which has ", absl::StrJoin(names, ", ")));
   }
   TextFormat::Parser parser;
   parser.AllowUnknownField(true);  // a later version may have added some

@@ -1,0 +1,33 @@
+#ifndef FSL_TRACKING_STORE_H_
+#define FSL_TRACKING_STORE_H_
+
+#include <filesystem>
+#include <string>
+
+namespace fsl {
+
+// The folder of checkpoints. A finished one's name also holds its weights'
+// hash, so databases that trained one run on different machines can share the
+// folder.
+struct Store {
+  static Store Beside(const std::filesystem::path& database) {
+    return {database.parent_path() / "checkpoints"};
+  }
+
+  std::filesystem::path Finished(const std::string& id,
+                                 const std::string& weights_hash) const {
+    return folder / (id + "-" + weights_hash.substr(0, 8) + ".ckpt");
+  }
+  std::filesystem::path Unfinished(const std::string& id) const {
+    return folder / (id + ".resume");
+  }
+  std::filesystem::path LeaseOf(const std::string& id) const {
+    return folder / "leases" / id;
+  }
+
+  std::filesystem::path folder;
+};
+
+}  // namespace fsl
+
+#endif  // FSL_TRACKING_STORE_H_
