@@ -1,4 +1,4 @@
-load(":experiment.bzl", "experiment", "experiments_so_far")
+load(":experiment.bzl", "experiment", "experiments_so_far", "tables_so_far")
 
 package(default_visibility = ["//fsl:above_5"])
 
@@ -22,10 +22,17 @@ filegroup(
 )
 
 cc_library(
+    name = "embedded",
+    srcs = ["embedded.cc"],
+    hdrs = ["embedded.h"],
+    deps = ["//fsl/runner:plan"],
+)
+
+cc_library(
     name = "main",
     srcs = ["main.cc"],
-    hdrs = ["embedded.h"],
     deps = [
+        ":embedded",
         "//fsl/runner:dry_run",
         "//fsl/runner:experiment",
         "//tools/cli:program",
@@ -155,3 +162,5 @@ experiment(
     name = "table1_mini",
     table = "table1_mini.textproto",
 )
+
+tables_so_far(name = "all_tables")

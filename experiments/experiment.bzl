@@ -15,7 +15,7 @@ _EMBED = """{{
   printf 'const char* const fsl::kGnuplot = R"fsl(%s)fsl";' "{gnuplot}"
 }} >$@"""
 
-def _program(name, entries, draws):
+def _embed(name, entries, draws):
     native.genrule(
         name = name + "_embed",
         srcs = entries + ["//experiments:presets"] + ([_GNUPLOT] if draws else []),
@@ -25,11 +25,17 @@ def _program(name, entries, draws):
             gnuplot = "$$(readlink -f $(location %s))" % _GNUPLOT if draws else "",
         ),
     )
+
+def _program(name, entries, draws):
+    _embed(name, entries, draws)
     native.cc_binary(
         name = name,
         srcs = [name + "_embedded.cc"],
         deps = ["//experiments:main"],
     )
+
+def _entries_so_far():
+    return [rule for rule in native.existing_rules() if rule.endswith("_entry")]
 
 def experiment(name, table, alias = None, draws = False):
     """A binary that runs one table.
@@ -52,4 +58,14 @@ def experiment(name, table, alias = None, draws = False):
 
 def experiments_so_far(name):
     """A binary that runs every table declared above it in the package."""
-    _program(name, [rule for rule in native.existing_rules() if rule.endswith("_entry")], True)
+    _program(name, _entries_so_far(), True)
+
+def tables_so_far(name):
+    """A library that embeds every table declared above it, and gnuplot's path."""
+    _embed(name, _entries_so_far(), True)
+    native.cc_library(
+        name = name,
+        srcs = [name + "_embedded.cc"],
+        deps = ["//experiments:embedded"],
+        alwayslink = True,
+    )

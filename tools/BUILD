@@ -5,8 +5,11 @@ cc_binary(
     deps = [
         "//tools/cli:program",
         "//tools/commands",
+        "//tools/commands/cluster",
         "//tools/commands/data",
         "//tools/commands/database",
+        "//tools/commands/episodes",
+        "//tools/commands/report",
         "//tools/commands/train",
     ],
 )

@@ -5,6 +5,10 @@ int main(int argc, char** argv) {
   return fsl::RunProgram(
       argc, argv,
       {fsl::DataImportCommand(), fsl::DataInfoCommand(), fsl::DataListCommand(),
-       fsl::TrainCommand(), fsl::EvalCommand(), fsl::RunsCommand(),
-       fsl::ShowCommand(), fsl::QueryCommand()});
+       fsl::TrainCommand(), fsl::EvalCommand(), fsl::SweepCommand(),
+       fsl::EpisodesExportCommand(), fsl::EpisodesImportCommand(),
+       fsl::RunsCommand(), fsl::ShowCommand(), fsl::DiffCommand(),
+       fsl::QueryCommand(), fsl::ReportCommand(), fsl::CompareCommand(),
+       fsl::ReproduceCommand(), fsl::SubmitCommand(), fsl::JobCommand(),
+       fsl::MergeCommand()});
 }

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 std::error_code LastError() { return {errno, std::generic_category()}; }
 
 std::error_code WriteAndSync(int file,
-                             std::initializer_list<std::string_view> parts) {
+                             absl::Span<const std::string_view> parts) {
   for (std::string_view rest : parts) {
     while (!rest.empty()) {
       const ssize_t written = write(file, rest.data(), rest.size());
@@ -49,8 +49,8 @@ absl::StatusOr<std::string> ReadFile(const fs::path& path, uint64_t max_bytes) {
                    ". Check the path and its permissions."));
 }
 
-absl::Status WriteFileAtomically(
-    const fs::path& path, std::initializer_list<std::string_view> parts) {
+absl::Status WriteFileAtomically(const fs::path& path,
+                                 absl::Span<const std::string_view> parts) {
   const std::string partial =
       absl::StrCat(path.string(), ".", getpid(), ".partial");
   std::error_code error;

@@ -3,12 +3,12 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 
 namespace fsl {
 
@@ -19,7 +19,7 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path,
 // Writes the parts in order, creating missing folders. After a crash at any
 // moment, `path` holds either its old content or all of the new.
 absl::Status WriteFileAtomically(const std::filesystem::path& path,
-                                 std::initializer_list<std::string_view> parts);
+                                 absl::Span<const std::string_view> parts);
 
 }  // namespace fsl
 

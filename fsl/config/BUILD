@@ -20,3 +20,9 @@ cc_library(
         "//fsl/proto:options",
     ],
 )
+
+cc_library(
+    name = "meaning",
+    hdrs = ["meaning.h"],
+    deps = ["//fsl/proto:config"],
+)

@@ -1,44 +1,95 @@
 package(default_visibility = ["//fsl:above_1"])
 
 cc_library(
-    name = "markdown",
-    srcs = ["markdown.cc"],
-    hdrs = ["markdown.h"],
+    name = "document",
+    srcs = [
+        "document.cc",
+        "html.cc",
+        "latex.cc",
+        "markdown.cc",
+    ],
+    hdrs = [
+        "document.h",
+        "html.h",
+        "latex.h",
+        "markdown.h",
+    ],
     deps = ["//third_party:abseil"],
 )
 
 cc_library(
-    name = "measured_table",
-    srcs = ["measured_table.cc"],
-    hdrs = ["measured_table.h"],
+    name = "lineage",
+    srcs = ["lineage.cc"],
+    hdrs = ["lineage.h"],
     deps = [
-        "//fsl/base:cell_label",
-        "//fsl/base:status",
-        "//fsl/proto:table",
-        "//fsl/tracking:records",
-        "//fsl/tracking:statistics",
+        "//fsl/config:fields",
+        "//fsl/config:meaning",
         "//fsl/tracking:tracker",
-        "//third_party:abseil",
     ],
 )
 
 cc_library(
-    name = "table_text",
+    name = "measured_table",
     srcs = [
-        "table_figures.cc",
-        "table_figures.h",
-        "table_text.cc",
+        "measured_table.cc",
+        "stored_selections.cc",
     ],
-    hdrs = ["table_text.h"],
+    hdrs = ["measured_table.h"],
     deps = [
-        ":markdown",
-        ":measured_table",
-        "//fsl/base:status",
-        "//fsl/proto:table",
-        "//fsl/tracking:records",
-        "//fsl/tracking:tracker",
-        "//third_party:abseil",
+        ":lineage",
+        "//fsl/base:cell_label",
+        "//fsl/tracking:statistics",
     ],
+)
+
+cc_library(
+    name = "findings",
+    srcs = [
+        "findings.cc",
+        "findings_document.cc",
+    ],
+    hdrs = [
+        "findings.h",
+        "findings_document.h",
+    ],
+    deps = [
+        ":document",
+        ":lineage",
+        "//fsl/tracking:effect",
+    ],
+)
+
+cc_library(
+    name = "claims",
+    srcs = ["claims.cc"],
+    hdrs = ["claims.h"],
+    deps = [
+        ":findings",
+        ":measured_table",
+    ],
+)
+
+cc_library(
+    name = "table_document",
+    srcs = [
+        "table_document.cc",
+        "table_figures.cc",
+    ],
+    hdrs = [
+        "table_document.h",
+        "table_figures.h",
+    ],
+    deps = [
+        ":claims",
+        "//fsl/base:hash",
+    ],
+)
+
+cc_library(
+    name = "table_rows",
+    srcs = ["table_rows.cc"],
+    hdrs = ["table_rows.h"],
+    deps = [":table_document"],
 )
 
 cc_library(
@@ -46,10 +97,8 @@ cc_library(
     srcs = ["query_text.cc"],
     hdrs = ["query_text.h"],
     deps = [
-        ":markdown",
-        "//fsl/base:status",
+        ":document",
         "//fsl/tracking:database",
-        "//third_party:abseil",
         "//third_party:json",
     ],
 )
@@ -59,11 +108,29 @@ cc_library(
     srcs = ["run_text.cc"],
     hdrs = ["run_text.h"],
     deps = [
-        ":markdown",
-        "//fsl/base:status",
-        "//fsl/tracking:records",
-        "//fsl/tracking:tracker",
-        "//third_party:abseil",
+        ":document",
+        ":lineage",
+        "//fsl/tracking:store",
+    ],
+)
+
+cc_library(
+    name = "differences",
+    srcs = ["differences.cc"],
+    hdrs = ["differences.h"],
+    deps = [
+        ":document",
+        ":lineage",
+    ],
+)
+
+cc_library(
+    name = "comparison",
+    srcs = ["comparison.cc"],
+    hdrs = ["comparison.h"],
+    deps = [
+        ":differences",
+        ":findings",
     ],
 )
 
@@ -71,15 +138,44 @@ cc_library(
     name = "figures",
     srcs = [
         "charts.cc",
+        "curves.cc",
         "figures.cc",
         "gnuplot.cc",
-        "gnuplot.h",
         "panels.h",
         "pictures.cc",
     ],
-    hdrs = ["figures.h"],
+    hdrs = [
+        "figures.h",
+        "gnuplot.h",
+    ],
     deps = [
         ":measured_table",
         "//fsl/base:files",
+        "//fsl/base:process",
+    ],
+)
+
+cc_library(
+    name = "page",
+    srcs = [
+        "cell_document.cc",
+        "cell_document.h",
+        "page.cc",
+    ],
+    hdrs = ["page.h"],
+    deps = [
+        ":figures",
+        ":table_document",
+    ],
+)
+
+cc_library(
+    name = "report",
+    srcs = ["report.cc"],
+    hdrs = ["report.h"],
+    deps = [
+        ":page",
+        ":query_text",
+        ":table_rows",
     ],
 )

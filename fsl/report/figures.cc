@@ -47,10 +47,22 @@ absl::Status AddPanel(const Tracker& tracker, Figure::Kind kind,
   return absl::OkStatus();
 }
 
-absl::StatusOr<Sheet> MakeSheet(const Tracker& tracker,
-                                const MeasuredTable& table,
-                                const Figure& figure,
-                                const TableSelection& selection) {
+std::string FileName(const Figure& figure, const TableSelection& selection) {
+  std::string name =
+      absl::StrCat(selection.experiment, figure.name().empty() ? "" : "_",
+                   figure.name(), "_", selection.scale);
+  for (char& c : name) {
+    if (!absl::ascii_isalnum(c) && c != '-') c = '_';
+  }
+  return name;
+}
+
+}  // namespace
+
+absl::StatusOr<Sheet> FigureSheet(const Tracker& tracker,
+                                  const MeasuredTable& table,
+                                  const Figure& figure) {
+  const TableSelection& selection = table.selection;
   Sheet sheet{.title = figure.title(), .across = figure.panels_across()};
   const bool one_run = figure.kind() >= Figure::BY_EPOCH;
   std::set<std::string> datasets;
@@ -74,31 +86,18 @@ absl::StatusOr<Sheet> MakeSheet(const Tracker& tracker,
   return sheet;
 }
 
-std::string FileName(const Figure& figure, const TableSelection& selection) {
-  std::string name =
-      absl::StrCat(selection.experiment, figure.name().empty() ? "" : "_",
-                   figure.name(), "_", selection.scale);
-  for (char& c : name) {
-    if (!absl::ascii_isalnum(c) && c != '-') c = '_';
-  }
-  return name;
-}
-
-}  // namespace
-
 absl::StatusOr<std::vector<std::filesystem::path>> DrawFigures(
-    const Tracker& tracker, const TableSelection& selection,
+    const Tracker& tracker, const MeasuredTable& whole,
     const Plotter& plotter) {
-  FSL_ASSIGN_OR_RETURN(const MeasuredTable table,
-                       MeasureTable(tracker, selection));
+  FSL_ASSIGN_OR_RETURN(const MeasuredTable table, ChosenRows(whole));
   std::vector<std::filesystem::path> files;
   for (const Figure& figure : table.definition.figure()) {
     FSL_ASSIGN_OR_RETURN(const Sheet sheet,
-                         MakeSheet(tracker, table, figure, selection));
+                         FigureSheet(tracker, table, figure));
     if (sheet.panels.empty()) continue;
     for (const char* extension : {".svg", ".pdf"}) {
       files.push_back(plotter.folder /
-                      (FileName(figure, selection) + extension));
+                      (FileName(figure, table.selection) + extension));
       FSL_RETURN_IF_ERROR(DrawSheet(plotter.gnuplot, sheet, files.back()));
     }
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "fsl/report/gnuplot.h"
 #include "fsl/report/measured_table.h"
 
 namespace fsl {
@@ -14,11 +15,20 @@ struct Plotter {
   std::filesystem::path folder;
 };
 
-// Draws a table's figures from the database alone, each as SVG and PDF, and
-// gives the files. A figure with nothing to show is left out.
+// Without panels if there is nothing to show.
+absl::StatusOr<Sheet> FigureSheet(const Tracker& tracker,
+                                  const MeasuredTable& table,
+                                  const Figure& figure);
+
+// A panel for each distinct training behind the table, with every seed's loss
+// and validation accuracy.
+absl::StatusOr<Sheet> CurvesSheet(const Tracker& tracker,
+                                  const MeasuredTable& table);
+
+// Draws the figures of a table's chosen rows, each as SVG and PDF, and gives
+// the files. A figure with nothing to show is left out.
 absl::StatusOr<std::vector<std::filesystem::path>> DrawFigures(
-    const Tracker& tracker, const TableSelection& selection,
-    const Plotter& plotter);
+    const Tracker& tracker, const MeasuredTable& whole, const Plotter& plotter);
 
 }  // namespace fsl
 

@@ -1,10 +1,5 @@
 #include "fsl/report/gnuplot.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 
@@ -12,6 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "fsl/base/files.h"
+#include "fsl/base/process.h"
 #include "fsl/base/status.h"
 
 namespace fsl {
@@ -62,27 +58,13 @@ std::string Script(const Sheet& sheet, bool svg) {
   return script + "unset multiplot\n";
 }
 
-// Runs `gnuplot` with no shell, and with neither the user's settings nor their
-// environment.
-bool Run(const fs::path& gnuplot, const fs::path& script,
-         const fs::path& output) {
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, script.c_str(),
-                                   O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC, 0666);
-  std::string program = gnuplot.string(), defaults = "--default-settings",
-              input = "/dev/stdin", locale = "LC_ALL=C.UTF-8";
-  const std::array<char*, 4> arguments = {program.data(), defaults.data(),
-                                          input.data()};
+// With neither the user's settings nor their environment.
+absl::StatusOr<std::string> Run(const fs::path& gnuplot,
+                                const std::string& script) {
+  std::string locale = "LC_ALL=C.UTF-8";
   const std::array<char*, 2> environment = {locale.data()};
-  pid_t child = 0;
-  int status = 0;
-  const int error = posix_spawn(&child, program.c_str(), &files, nullptr,
-                                arguments.data(), environment.data());
-  posix_spawn_file_actions_destroy(&files);
-  return error == 0 && waitpid(child, &status, 0) == child && status == 0;
+  return RunProcess({gnuplot.string(), "--default-settings", "/dev/stdin"},
+                    script, environment.data());
 }
 
 }  // namespace
@@ -104,23 +86,21 @@ std::string DataBlock(std::string_view name, const Points& points) {
   return block + "END\n";
 }
 
+absl::StatusOr<std::string> SheetSvg(const fs::path& gnuplot,
+                                     const Sheet& sheet) {
+  return Run(gnuplot, Script(sheet, true));
+}
+
 absl::Status DrawSheet(const fs::path& gnuplot, const Sheet& sheet,
                        const fs::path& file) {
-  const fs::path script = file.string() + ".gnuplot",
-                 partial = file.string() + ".partial";
-  FSL_RETURN_IF_ERROR(
-      WriteFileAtomically(script, {Script(sheet, file.extension() == ".svg")}));
-  std::error_code error;
-  const bool drawn = Run(gnuplot, script, partial);
-  if (drawn) fs::rename(partial, file, error);
-  if (!drawn || error) {
-    fs::remove(partial, error);
-    return absl::InternalError(absl::StrCat(
-        gnuplot.string(), " could not draw ", file.string(),
-        ". The results are stored, and the script is ", script.string(), "."));
-  }
-  fs::remove(script, error);
-  return absl::OkStatus();
+  const std::string script = Script(sheet, file.extension() == ".svg");
+  if (const auto picture = Run(gnuplot, script); picture.ok())
+    return WriteFileAtomically(file, {*picture});
+  const std::string kept = file.string() + ".gnuplot";
+  FSL_RETURN_IF_ERROR(WriteFileAtomically(kept, {script}));
+  return absl::InternalError(
+      absl::StrCat(gnuplot.string(), " could not draw ", file.string(),
+                   ". The results are stored, and the script is ", kept, "."));
 }
 
 }  // namespace fsl

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 
 namespace fsl {
 
@@ -28,6 +28,9 @@ struct Sheet {
   int across = 1;
   double panel_width = 5, panel_height = 3.4;  // in inches
 };
+
+absl::StatusOr<std::string> SheetSvg(const std::filesystem::path& gnuplot,
+                                     const Sheet& sheet);
 
 // Writes `file`, whose extension is .svg or .pdf.
 absl::Status DrawSheet(const std::filesystem::path& gnuplot, const Sheet& sheet,

@@ -7,18 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/overload.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
 namespace fsl {
 namespace {
-
-// In UTF-8 characters.
-size_t Width(std::string_view text) {
-  return std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; });
-}
 
 // A control character would be a command to the terminal.
 std::string Printable(char c) {
@@ -52,6 +49,61 @@ bool IsMarkup(char before, char c, char after) {
 bool StartsBlock(std::string_view word) {
   return word.find_first_not_of("-+*#=~") == std::string_view::npos ||
          word.starts_with('>') || word == "1." || word == "1)";
+}
+
+std::vector<size_t> ColumnWidths(const Grid& grid) {
+  std::vector<size_t> widths(grid.front().size(), 1);
+  for (const std::vector<std::string>& row : grid) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      widths[i] = std::max(widths[i], Width(EscapeMarkdown(row[i])));
+    }
+  }
+  return widths;
+}
+
+std::string Padded(const Grid& grid, std::span<const size_t> widths) {
+  std::string table;
+  for (const std::vector<std::string>& row : grid) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      const std::string cell = EscapeMarkdown(row[i]);
+      absl::StrAppend(&table, "| ", cell,
+                      std::string(widths[i] - Width(cell) + 1, ' '));
+    }
+    table += "|\n";
+    if (&row != &grid.front()) continue;
+    for (const size_t width : widths) {
+      absl::StrAppend(&table, "|", std::string(width + 2, '-'));
+    }
+    table += "|\n";
+  }
+  return table;
+}
+
+Grid Texts(const Line& header, std::span<const Tabular::Section> sections) {
+  Grid grid;
+  const auto add = [&](const Line& line) {
+    grid.emplace_back();
+    for (const Entry& entry : line) grid.back().push_back(entry.text);
+  };
+  add(header);
+  for (const Tabular::Section& section : sections)
+    std::ranges::for_each(section.lines, add);
+  return grid;
+}
+
+std::string Sections(const Tabular& table) {
+  const std::vector<Tabular> pages = Pages(table, kPageWidth);
+  std::vector<std::string> parts;
+  for (size_t i = 0; i < table.sections.size(); ++i) {
+    if (!table.sections[i].title.empty())
+      parts.push_back(std::string(table.level, '#') + " " +
+                      EscapeMarkdown(table.sections[i].title) + "\n");
+    for (const Tabular& page : pages) {
+      parts.push_back(Padded(Texts(page.header, {&page.sections[i], 1}),
+                             ColumnWidths(Texts(page.header, page.sections))));
+    }
+  }
+  return absl::StrJoin(parts, "\n");
 }
 
 }  // namespace
@@ -91,50 +143,46 @@ std::string Wrap(std::string_view markdown, std::string_view lead) {
   return absl::StrCat(text, line, "\n");
 }
 
-std::string CodeBlock(std::string_view text) {
+std::string CodeBlock(std::string_view text, bool wraps) {
   constexpr std::string_view kIndent = "    ";
   std::string block;
   for (const std::string_view raw :
        absl::StrSplit(absl::StripTrailingAsciiWhitespace(text), '\n')) {
     std::string line;
     for (const char c : raw) line += Printable(c);
-    const bool fits = kIndent.size() + Width(line) <= kPageWidth;
+    const bool fits = !wraps || kIndent.size() + Width(line) <= kPageWidth;
     block += fits || line.starts_with(' ') ? absl::StrCat(kIndent, line, "\n")
                                            : Wrap(line, kIndent);
   }
   return block;
 }
 
-std::vector<size_t> ColumnWidths(const Grid& grid) {
-  std::vector<size_t> widths(grid.front().size(), 1);
-  for (const std::vector<std::string>& row : grid) {
-    for (size_t i = 0; i < row.size(); ++i) {
-      widths[i] = std::max(widths[i], Width(EscapeMarkdown(row[i])));
-    }
-  }
-  return widths;
-}
-
-std::string MarkdownTable(const Grid& grid, std::span<const size_t> widths) {
-  std::string table;
-  for (const std::vector<std::string>& row : grid) {
-    for (size_t i = 0; i < row.size(); ++i) {
-      const std::string cell = EscapeMarkdown(row[i]);
-      absl::StrAppend(&table, "| ", cell,
-                      std::string(widths[i] - Width(cell) + 1, ' '));
-    }
-    table += "|\n";
-    if (&row != &grid.front()) continue;
-    for (const size_t width : widths) {
-      absl::StrAppend(&table, "|", std::string(width + 2, '-'));
-    }
-    table += "|\n";
-  }
-  return table;
-}
-
 std::string MarkdownTable(const Grid& grid) {
-  return MarkdownTable(grid, ColumnWidths(grid));
+  return Padded(grid, ColumnWidths(grid));
+}
+
+std::string Markdown(const Document& document) {
+  const absl::Overload render{
+      [](const Heading& heading) {
+        return absl::StrCat(std::string(heading.level, '#'), " ",
+                            EscapeMarkdown(heading.text), "\n");
+      },
+      [](const Paragraph& paragraph) {
+        return Wrap(EscapeMarkdown(paragraph.text));
+      },
+      [](const Note& note) { return Wrap(note.markdown); },
+      [](const Items& list) {
+        std::string text;
+        for (const std::string& item : list.items)
+          text += Wrap(EscapeMarkdown(item), "- ");
+        return text;
+      },
+      [](const Code& code) { return CodeBlock(code.text, code.wraps); },
+      [](const Tabular& table) { return Sections(table); }};
+  return absl::StrJoin(document, "\n",
+                       [&](std::string* out, const Block& block) {
+                         *out += std::visit(render, block);
+                       });
 }
 
 }  // namespace fsl

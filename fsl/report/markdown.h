@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "fsl/report/document.h"
+
 namespace fsl {
 
 inline constexpr size_t kPageWidth = 100;
@@ -21,19 +23,18 @@ std::string EscapeMarkdown(std::string_view text);
 // others with as many spaces.
 std::string Wrap(std::string_view markdown, std::string_view lead = "");
 
-// `text` as it is, in an indented block. Lines are wrapped, apart from those
+// `text` as it is, in an indented block. It wraps no lines
 // that start with a space, such as commands.
-std::string CodeBlock(std::string_view text);
+std::string CodeBlock(std::string_view text, bool wraps = true);
 
 // A table's cells as plain text; the first row is the header.
 using Grid = std::vector<std::vector<std::string>>;
 
-// Of each column, once escaped.
-std::vector<size_t> ColumnWidths(const Grid& grid);
-
-// Escapes the cells and pads them to `widths`, or else to the grid's own.
-std::string MarkdownTable(const Grid& grid, std::span<const size_t> widths);
+// Escapes the cells and pads them.
 std::string MarkdownTable(const Grid& grid);
+
+// A table's sections are separate tables, all aligned alike.
+std::string Markdown(const Document& document);
 
 }  // namespace fsl
 

@@ -24,37 +24,34 @@
 namespace fsl {
 namespace {
 
-using SeedResults = std::vector<EpisodeMetric>;
+using Records = std::vector<CellRecord>;
 
-bool IsSelected(const CellRecord& cell, const TableSelection& selection) {
+bool IsSelected(const CellRecord& cell, const MeasuredTable& table) {
+  const TableSelection& selection = table.selection;
   const bool without_data =
       cell.status == CellStatus::kMissing || cell.data_fingerprint.empty();
-  return cell.scale == selection.scale && cell.variant == selection.variant &&
+  return cell.scale == selection.scale &&
+         (table.definition.sweep() || cell.variant == selection.variant) &&
          cell.numerics_version == selection.numerics_version &&
          absl::c_contains(selection.seeds, cell.seed) &&
          (without_data ||
           absl::c_contains(selection.data_fingerprints, cell.data_fingerprint));
 }
 
-bool IsShown(const Table& table, const Table::Row& row,
-             const std::string& only) {
-  return std::ranges::any_of(table.column(), [&](const Table::Column& column) {
-    return IsChosen(row.label(), column.label(), only);
-  });
-}
-
-bool HaveSameShape(const SeedResults& a, const SeedResults& b) {
-  return std::ranges::equal(a, b, [](const auto& x, const auto& y) {
+bool CanPool(const Result& a, const Result& b) {
+  const auto alike = [](const EpisodeMetric& x, const EpisodeMetric& y) {
     return x.name == y.name && x.values.size() == y.values.size();
-  });
+  };
+  return std::ranges::equal(a.metrics, b.metrics, alike) &&
+         Recipe(a.lineage) == Recipe(b.lineage);
 }
 
-Measurement Pool(std::span<const SeedResults> seeds, size_t metric) {
-  const EpisodeMetric& first = seeds.front()[metric];
+Measurement Pool(std::span<const Result> seeds, size_t metric) {
+  const EpisodeMetric& first = seeds.front().metrics[metric];
   std::vector<double> by_episode(first.values.size());
   std::vector<double> by_seed;
-  for (const SeedResults& seed : seeds) {
-    const std::vector<double>& values = seed[metric].values;
+  for (const Result& seed : seeds) {
+    const std::vector<double>& values = seed.metrics[metric].values;
     by_seed.push_back(MeanWithInterval(values).mean);
     for (size_t i = 0; i < values.size(); ++i) {
       by_episode[i] += values[i] / static_cast<double>(seeds.size());
@@ -66,15 +63,17 @@ Measurement Pool(std::span<const SeedResults> seeds, size_t metric) {
           .seed_deviation = SampleDeviation(by_seed)};
 }
 
+// `records` are the cell's own, oldest first.
 absl::StatusOr<MeasuredCell> MeasureCell(const Tracker& tracker,
-                                         std::span<const CellRecord> records,
-                                         const std::string& row,
-                                         const std::string& column) {
+                                         Records records) {
+  // That the data was missing somewhere hides no result.
+  std::ranges::stable_partition(records, [](const CellRecord& record) {
+    return record.status == CellStatus::kMissing;
+  });
   MeasuredCell cell;
   std::set<int64_t> seen;
-  std::vector<SeedResults> pooled;
+  std::map<int64_t, std::pair<CellRecord, Result>> pooled;
   for (const CellRecord& record : std::views::reverse(records)) {
-    if (record.row_label != row || record.column_label != column) continue;
     if (!seen.insert(record.seed).second) continue;
     if (record.status != CellStatus::kDone) {
       cell.unfinished.push_back(record);
@@ -83,78 +82,97 @@ absl::StatusOr<MeasuredCell> MeasureCell(const Tracker& tracker,
     FSL_ASSIGN_OR_RETURN(const std::optional<RunRecord> run,
                          tracker.FindRun(record.eval_id));
     if (!run || run->status != RunStatus::kDone) continue;
-    FSL_ASSIGN_OR_RETURN(SeedResults results, tracker.EpisodeMetrics(run->id));
-    if (pooled.empty() ||
-        (record.data_fingerprint == cell.done.front().data_fingerprint &&
-         HaveSameShape(results, pooled.front()))) {
-      cell.done.push_back(record);
-      pooled.push_back(std::move(results));
+    Result result;
+    FSL_ASSIGN_OR_RETURN(result.lineage, ReadLineage(tracker, *run));
+    FSL_ASSIGN_OR_RETURN(result.metrics, tracker.EpisodeMetrics(run->id));
+    const auto* other = pooled.empty() ? nullptr : &pooled.begin()->second;
+    if (other == nullptr ||
+        (record.data_fingerprint == other->first.data_fingerprint &&
+         CanPool(result, other->second))) {
+      pooled[record.seed] = {record, std::move(result)};
     } else {
       cell.left_out.push_back(record);
     }
   }
-  for (size_t i = 0; !pooled.empty() && i < pooled.front().size(); ++i) {
-    cell.metrics[pooled.front()[i].name] = Pool(pooled, i);
+  for (auto& [record, result] : pooled | std::views::values) {
+    cell.done.push_back(std::move(record));
+    cell.results.push_back(std::move(result));
   }
+  for (size_t i = 0; !pooled.empty() && i < cell.results[0].metrics.size(); ++i)
+    cell.metrics[cell.results[0].metrics[i].name] = Pool(cell.results, i);
   std::ranges::sort(cell.unfinished, {}, &CellRecord::seed);
   std::ranges::sort(cell.left_out, {}, &CellRecord::seed);
   return cell;
 }
 
-void AddOnce(const std::string& text, std::vector<std::string>& texts) {
-  if (!absl::c_contains(texts, text)) texts.push_back(text);
-}
-
-absl::Status AddOrigins(const Tracker& tracker, const CellRecord& cell,
-                        std::vector<std::string>& starts,
-                        std::vector<std::string>& departures) {
-  if (cell.pretrain_id.empty()) AddOnce("random weights", starts);
-  for (const std::string& id :
-       {cell.pretrain_id, cell.train_id, cell.eval_id}) {
-    FSL_ASSIGN_OR_RETURN(const std::optional<RunRecord> run,
-                         tracker.FindRun(id));
-    if (!run) continue;
-    if (id == cell.pretrain_id) AddOnce(run->summary, starts);
-    for (const std::string& departure : run->departures)
-      AddOnce(departure, departures);
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace
+
+int MeasuredCell::FailedSeeds() const {
+  return std::ranges::count(unfinished, CellStatus::kFailed,
+                            &CellRecord::status);
+}
+
+bool MeasuredRow::IsImported() const {
+  return definition.label().ends_with(kImportedSuffix);
+}
+
+const Table::Entry* MeasuredRow::Published(const std::string& column) const {
+  for (const Table::Entry& entry : definition.entry()) {
+    if (entry.column() == column && entry.has_published()) return &entry;
+  }
+  return nullptr;
+}
 
 absl::StatusOr<MeasuredTable> MeasureTable(const Tracker& tracker,
                                            const TableSelection& selection) {
-  MeasuredTable table;
+  MeasuredTable table{selection};
   FSL_ASSIGN_OR_RETURN(table.definition,
                        tracker.LoadTable(selection.experiment));
-  FSL_ASSIGN_OR_RETURN(std::vector<CellRecord> records,
+  FSL_ASSIGN_OR_RETURN(const Records records,
                        tracker.Cells(selection.experiment));
-  std::erase_if(records, [&](const CellRecord& record) {
-    return !IsSelected(record, selection);
-  });
-  for (const Table::Row& row : table.definition.row()) {
-    if (!IsShown(table.definition, row, selection.only)) continue;
-    std::vector<MeasuredCell> cells;
-    std::vector<std::string> starts;
-    for (const Table::Column& column : table.definition.column()) {
-      MeasuredCell& cell = cells.emplace_back();
-      if (!row.has_layer()) continue;
-      FSL_ASSIGN_OR_RETURN(
-          cell, MeasureCell(tracker, records, row.label(), column.label()));
-      for (const CellRecord& record : cell.done) {
-        FSL_RETURN_IF_ERROR(
-            AddOrigins(tracker, record, starts, table.departures));
-      }
-    }
-    table.rows.push_back({row, std::move(cells), std::move(starts)});
+  std::map<std::string, std::map<std::string, Records>> by_label;
+  for (const CellRecord& record : records) {
+    if (IsSelected(record, table))
+      by_label[record.row_label][record.column_label].push_back(record);
   }
-  if (table.rows.empty()) {
-    return InputError(selection.experiment,
-                      ": no `row / column` label contains '", selection.only,
-                      "'; leave out --only to see them all");
+  for (const Table::Row& row : table.definition.row())
+    table.rows.push_back({row});
+  for (const std::string& label : by_label | std::views::keys) {
+    MeasuredRow row;
+    row.definition.set_label(label);
+    row.definition.set_section("Scored by other programs");
+    row.definition.mutable_layer();
+    if (row.IsImported()) table.rows.push_back(row);
+  }
+  for (MeasuredRow& row : table.rows) {
+    for (const Table::Column& column : table.definition.column()) {
+      MeasuredCell& cell = row.cells.emplace_back();
+      if (!row.definition.has_layer()) continue;
+      FSL_ASSIGN_OR_RETURN(
+          cell, MeasureCell(tracker,
+                            by_label[row.definition.label()][column.label()]));
+    }
   }
   return table;
+}
+
+absl::StatusOr<MeasuredTable> ChosenRows(MeasuredTable table) {
+  const std::string& only = table.selection.only;
+  std::erase_if(table.rows, [&](const MeasuredRow& row) {
+    return std::ranges::none_of(
+        table.definition.column(), [&](const Table::Column& column) {
+          return IsChosen(row.definition.label(), column.label(), only);
+        });
+  });
+  if (!table.rows.empty()) return table;
+  return InputError(table.selection.experiment,
+                    ": no `row / column` label contains '", only,
+                    "'; leave out --only to see them all");
+}
+
+const std::string& BenchmarkOf(const Table& table,
+                               const Table::Column& column) {
+  return column.has_benchmark() ? column.benchmark() : table.benchmark();
 }
 
 }  // namespace fsl

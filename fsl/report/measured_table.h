@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "fsl/proto/table.pb.h"
+#include "fsl/report/lineage.h"
 #include "fsl/tracking/records.h"
 #include "fsl/tracking/statistics.h"
 #include "fsl/tracking/tracker.h"
@@ -36,30 +37,48 @@ struct Measurement {
   double seed_deviation = 0;  // of the seeds' means; NaN for one seed
 };
 
-// Holds one data fingerprint only: that of its latest record.
+// Holds one data fingerprint and one config: those of its latest record.
 struct MeasuredCell {
+  int FailedSeeds() const;
+
   std::map<std::string, Measurement> metrics;
-  // Each seed that has a record is in one of these three.
+  // Each seed that has a record is in one of these three, in order.
   std::vector<CellRecord> done;
   std::vector<CellRecord> unfinished;  // failed or missing
-  // Done, but on other data or with other episodes or metrics than `done`.
-  std::vector<CellRecord> left_out;
+  std::vector<CellRecord> left_out;    // done, but with other data or config
+  std::vector<Result> results;         // one for each of `done`
 };
 
 struct MeasuredRow {
+  bool IsImported() const;
+  // Null if the paper gives no figure there.
+  const Table::Entry* Published(const std::string& column) const;
+
   Table::Row definition;
   std::vector<MeasuredCell> cells;  // by column; all blank in a quoted row
-  std::vector<std::string> starts;  // the pre-trainings behind it, in words
 };
 
 struct MeasuredTable {
+  TableSelection selection;
   Table definition;
+  // The table's own, then any imported ones.
   std::vector<MeasuredRow> rows;
-  std::vector<std::string> departures;  // of the runs behind it, each once
 };
 
+// All rows, whatever the selection's `only` says.
 absl::StatusOr<MeasuredTable> MeasureTable(const Tracker& tracker,
                                            const TableSelection& selection);
+
+// The rows that `only` keeps; an error if none.
+absl::StatusOr<MeasuredTable> ChosenRows(MeasuredTable table);
+
+// What the database holds of an experiment, as selections that mix no scales,
+// variants or numerics versions, and have one data set for each benchmark.
+absl::StatusOr<std::vector<TableSelection>> StoredSelections(
+    const Tracker& tracker, const std::string& experiment);
+
+// The benchmark of a column's published figures.
+const std::string& BenchmarkOf(const Table& table, const Table::Column& column);
 
 }  // namespace fsl
 

@@ -53,10 +53,12 @@ Json ToJson(const Value& value) {
 
 std::string QueryCsv(const QueryResult& result) {
   std::string csv = absl::StrJoin(result.columns, ",", AppendCsvField) + "\n";
-  for (const std::vector<Value>& row : result.rows) {
-    absl::StrAppend(&csv, absl::StrJoin(row, ",", AppendCsvField), "\n");
-  }
+  for (const std::vector<Value>& row : result.rows) csv += CsvLine(row);
   return csv;
+}
+
+std::string CsvLine(const std::vector<Value>& row) {
+  return absl::StrJoin(row, ",", AppendCsvField) + "\n";
 }
 
 absl::StatusOr<std::string> QueryJson(const QueryResult& result) {

@@ -1,8 +1,6 @@
 #include "fsl/report/run_text.h"
 
-#include <algorithm>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,8 +11,10 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "fsl/base/status.h"
+#include "fsl/report/lineage.h"
 #include "fsl/report/markdown.h"
 #include "fsl/tracking/records.h"
+#include "fsl/tracking/store.h"
 #include "fsl/tracking/tracker.h"
 
 namespace fsl {
@@ -34,10 +34,11 @@ std::string Section(std::string_view title, const Grid& grid) {
   return grid.size() == 1 ? "" : Section(title, MarkdownTable(grid));
 }
 
-std::string Overview(const RunRecord& run) {
+std::string Overview(const RunRecord& run, const Store& store) {
   return absl::StrCat(
       "## Run ", EscapeMarkdown(run.id), "\n\n", Field("Summary", run.summary),
-      Field("Stage", Name(run.stage)), Field("Status", Name(run.status)),
+      Field("Stage", Name(run.stage)),
+      Field("Status", store.Status(run.id, Name(run.status))),
       Field("Message", run.message), Field("Parent", run.parent_id),
       Field("Data", run.dataset + ", fingerprint " + run.data_fingerprint),
       Field("Numerics version", absl::StrCat(run.numerics_version)),
@@ -48,27 +49,13 @@ std::string Overview(const RunRecord& run) {
             run.weights_hash.empty() ? "" : absl::StrCat(run.selected_step)));
 }
 
-// The run after its ancestors, as far back as this database has them.
-absl::StatusOr<std::vector<RunRecord>> Chain(const Tracker& tracker,
-                                             const RunRecord& run) {
-  std::vector<RunRecord> chain = {run};
-  while (std::ranges::count(chain, chain.front().parent_id, &RunRecord::id) ==
-         0) {
-    FSL_ASSIGN_OR_RETURN(std::optional<RunRecord> parent,
-                         tracker.FindRun(chain.front().parent_id));
-    if (!parent) break;
-    chain.insert(chain.begin(), *std::move(parent));
-  }
-  return chain;
-}
-
-std::string ChainText(const std::vector<RunRecord>& chain) {
+std::string ChainText(const Lineage& chain, const Store& store) {
   Grid grid = {{"stage", "run", "seed", "status", "summary"}};
   std::string departures;
   for (const RunRecord& run : chain) {
     grid.push_back({std::string(Name(run.stage)), run.id,
-                    absl::StrCat(run.seed), std::string(Name(run.status)),
-                    run.summary});
+                    absl::StrCat(run.seed),
+                    store.Status(run.id, Name(run.status)), run.summary});
     for (const std::string& departure : run.departures) {
       departures += Field(Name(run.stage), departure);
     }
@@ -147,14 +134,15 @@ std::string AttemptsText(const std::vector<Attempt>& attempts) {
 
 absl::StatusOr<std::string> RunText(const Tracker& tracker,
                                     const RunRecord& run) {
-  FSL_ASSIGN_OR_RETURN(const auto chain, Chain(tracker, run));
+  FSL_ASSIGN_OR_RETURN(const auto chain, ReadLineage(tracker, run));
   FSL_ASSIGN_OR_RETURN(const auto summaries, tracker.Summaries(run.id));
   FSL_ASSIGN_OR_RETURN(const auto points, tracker.StepMetrics(run.id));
   FSL_ASSIGN_OR_RETURN(const auto cells, tracker.CellsUsing(run.id));
   FSL_ASSIGN_OR_RETURN(const auto attempts, tracker.Attempts(run.id));
-  return absl::StrCat(Overview(run), ResultsText(summaries), ChainText(chain),
-                      CurvesText(run, points), CellsText(cells),
-                      AttemptsText(attempts),
+  const Store store = Store::Beside(tracker.path());
+  return absl::StrCat(Overview(run, store), ResultsText(summaries),
+                      ChainText(chain, store), CurvesText(run, points),
+                      CellsText(cells), AttemptsText(attempts),
                       Section("Config", CodeBlock(run.config)));
 }
 

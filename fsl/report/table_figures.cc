@@ -1,31 +1,14 @@
 #include "fsl/report/table_figures.h"
 
 #include <algorithm>
-#include <cstddef>
 #include <map>
-#include <span>
-#include <string>
-#include <utility>
-#include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "fsl/proto/table.pb.h"
-#include "fsl/report/markdown.h"
-#include "fsl/report/measured_table.h"
-#include "fsl/tracking/records.h"
+#include "fsl/base/hash.h"
 
 namespace fsl {
 namespace {
-
-// The label, then measured and published for each of the table's columns.
-using Line = std::vector<std::string>;
-
-struct Section {
-  std::string title;
-  Grid grid;
-};
 
 std::string Value(const MeasuredCell& cell, const std::string& metric) {
   if (!cell.metrics.contains(metric)) return "";
@@ -41,67 +24,75 @@ std::string Spread(const MeasuredCell& cell, const std::string& metric) {
                          cell.done.size());
 }
 
-size_t FailedSeeds(const MeasuredCell& cell) {
-  return std::ranges::count(cell.unfinished, CellStatus::kFailed,
-                            &CellRecord::status);
-}
-
-std::string Headline(const MeasuredCell& cell, const std::string& metric) {
+std::string Headline(const MeasuredCell& cell, const std::string& metric,
+                     Mark kind) {
   if (!cell.done.empty())
     return cell.metrics.contains(metric) ? Value(cell, metric) : "no " + metric;
-  if (FailedSeeds(cell) > 0) return "failed";
-  return cell.unfinished.empty() ? "not run" : "missing";
+  if (kind == Mark::kMissing && cell.unfinished.empty()) return "not run";
+  return std::string(Name(kind));
 }
 
-std::string Published(const Table::Row& row, const std::string& column) {
-  for (const Table::Entry& entry : row.entry()) {
-    if (entry.column() != column || !entry.has_published()) continue;
-    if (!entry.has_published_ci95()) {
-      return absl::StrFormat("%.2f", entry.published());
-    }
-    return absl::StrFormat("%.2f ± %.2f", entry.published(),
-                           entry.published_ci95());
-  }
-  return "-";
+std::string Published(const Table::Entry* entry) {
+  if (entry == nullptr) return "-";
+  if (!entry->has_published_ci95())
+    return absl::StrFormat("%.2f", entry->published());
+  return absl::StrFormat("%.2f ± %.2f", entry->published(),
+                         entry->published_ci95());
 }
 
-// Adds a line below the row's own, unless it would be blank.
-void AddDetail(const MeasuredRow& row, const std::string& label,
-               absl::FunctionRef<std::string(int column)> text, Grid& grid) {
-  Line line = {"  ↳ " + label};
-  for (int i = 0; i < std::ssize(row.cells); ++i)
-    line.insert(line.end(), {text(i), ""});
-  if (!std::all_of(line.begin() + 1, line.end(),
-                   [](const std::string& cell) { return cell.empty(); })) {
-    grid.push_back(std::move(line));
-  }
+// The measured figure less the published one, where they can be compared.
+std::string Gap(const MeasuredTable& table, const MeasuredRow& row, int i) {
+  const Table::Column& column = table.definition.column(i);
+  const MeasuredCell& cell = row.cells[i];
+  const Table::Entry* entry = row.Published(column.label());
+  if (table.selection.scale != "paper" || entry == nullptr ||
+      !cell.metrics.contains(column.metric()) ||
+      cell.done[0].benchmark != BenchmarkOf(table.definition, column))
+    return "";
+  return absl::StrFormat(
+      "%+.2f",
+      cell.metrics.at(column.metric()).estimate.mean - entry->published());
 }
 
-void AddRow(const Table& table, const MeasuredRow& row, bool several_seeds,
-            Grid& grid) {
-  Line& line = grid.emplace_back(1, row.definition.label());
-  const auto own = [&](int i) { return table.column(i).metric(); };
+void AddRow(const MeasuredTable& table, const MeasuredRow& row,
+            std::vector<Line>& lines) {
+  const int columns = table.definition.column_size();
+  const auto own = [&](int i) { return table.definition.column(i).metric(); };
+  Line& line = lines.emplace_back(1, Entry{row.definition.label()});
   std::map<std::string, std::string> further_units;
-  for (int i = 0; i < table.column_size(); ++i) {
-    line.push_back(row.definition.has_layer() ? Headline(row.cells[i], own(i))
-                                              : "quoted");
-    line.push_back(Published(row.definition, table.column(i).label()));
+  for (int i = 0; i < columns; ++i) {
+    const Mark kind = KindOfCell(table, row, i);
+    line.push_back({Headline(row.cells[i], own(i), kind), kind,
+                    CellAnchor(table, row, i)});
+    line.push_back(
+        {Published(row.Published(table.definition.column(i).label())),
+         Mark::kPublished});
     for (const auto& [metric, measurement] : row.cells[i].metrics) {
       if (metric != own(i)) further_units[metric] = measurement.unit;
     }
   }
+  // Adds a line below the row's own, unless it would be blank.
+  const auto detail = [&](const std::string& label,
+                          absl::FunctionRef<std::string(int)> text,
+                          std::optional<Mark> mark = std::nullopt) {
+    Line more = {{kDetail + label}};
+    for (int i = 0; i < columns; ++i) {
+      more.insert(more.end(),
+                  {{text(i), mark.value_or(KindOfCell(table, row, i))}, {}});
+    }
+    if (std::any_of(more.begin() + 1, more.end(),
+                    [](const Entry& entry) { return !entry.text.empty(); }))
+      lines.push_back(std::move(more));
+  };
+  const bool several_seeds = table.selection.seeds.size() > 1;
   if (several_seeds)
-    AddDetail(
-        row, "over seeds", [&](int i) { return Spread(row.cells[i], own(i)); },
-        grid);
+    detail("over seeds", [&](int i) { return Spread(row.cells[i], own(i)); });
+  detail("less published", [&](int i) { return Gap(table, row, i); });
   for (const auto& [metric, unit] : further_units) {
     const auto add = [&](const std::string& label, auto text) {
-      AddDetail(
-          row, label,
-          [&](int i) {
-            return metric == own(i) ? "" : text(row.cells[i], metric);
-          },
-          grid);
+      detail(label, [&](int i) {
+        return metric == own(i) ? "" : text(row.cells[i], metric);
+      });
     };
     add(unit == "percent" ? metric : absl::StrCat(metric, " (", unit, ")"),
         Value);
@@ -109,67 +100,53 @@ void AddRow(const Table& table, const MeasuredRow& row, bool several_seeds,
   }
   const auto failures = [&](int i) {
     const MeasuredCell& cell = row.cells[i];
-    if (cell.done.empty() || FailedSeeds(cell) == 0) return std::string();
-    return absl::StrCat(FailedSeeds(cell), " failed");
+    if (cell.done.empty() || cell.FailedSeeds() == 0) return std::string();
+    return absl::StrCat(cell.FailedSeeds(), " failed");
   };
-  AddDetail(row, "other seeds", failures, grid);
-}
-
-// The label and the elements [begin, end).
-template <typename T>
-std::vector<T> Slice(const std::vector<T>& line, size_t begin, size_t end) {
-  std::vector<T> slice = {line.front()};
-  slice.insert(slice.end(), line.begin() + begin, line.begin() + end);
-  return slice;
-}
-
-// Where the page that starts with the pair at `begin` ends.
-size_t PageEnd(std::span<const size_t> widths, size_t begin) {
-  size_t used = widths.front() + 4;
-  size_t end = begin;
-  for (; end < widths.size(); end += 2) {
-    used += widths[end] + widths[end + 1] + 6;
-    if (used > kPageWidth && end > begin) break;
-  }
-  return end;
+  detail("other seeds", failures, Mark::kFailed);
 }
 
 }  // namespace
 
-std::string TableFigures(const MeasuredTable& table,
-                         const TableSelection& selection) {
-  Line header = {"Method"};
+Tabular TableFigures(const MeasuredTable& table) {
+  Tabular figures{.header = {{"Method"}}, .group = 2};
   for (const Table::Column& column : table.definition.column()) {
-    header.push_back(column.label() +
-                     (selection.scale == "demo" ? " demo" : " measured"));
-    header.emplace_back("published");
+    figures.header.push_back(
+        {column.label() +
+         (table.selection.scale == "demo" ? " demo" : " measured")});
+    figures.header.push_back({"published"});
   }
-  std::vector<Section> sections;
   for (const MeasuredRow& row : table.rows) {
-    if (sections.empty() || sections.back().title != row.definition.section()) {
-      sections.push_back({row.definition.section(), {header}});
-    }
-    AddRow(table.definition, row, selection.seeds.size() > 1,
-           sections.back().grid);
+    if (figures.sections.empty() ||
+        figures.sections.back().title != row.definition.section())
+      figures.sections.push_back({row.definition.section()});
+    AddRow(table, row, figures.sections.back().lines);
   }
-  Grid all;
-  for (const Section& section : sections) {
-    all.insert(all.end(), section.grid.begin(), section.grid.end());
-  }
-  const std::vector<size_t> widths = ColumnWidths(all);
+  return figures;
+}
 
-  std::string text;
-  for (const auto& [title, grid] : sections) {
-    if (!title.empty()) text += "\n### " + EscapeMarkdown(title) + "\n";
-    for (size_t begin = 1; begin < widths.size();) {
-      const size_t end = PageEnd(widths, begin);
-      Grid page;
-      for (const Line& line : grid) page.push_back(Slice(line, begin, end));
-      text += "\n" + MarkdownTable(page, Slice(widths, begin, end));
-      begin = end;
-    }
-  }
-  return text;
+Mark KindOfCell(const MeasuredTable& table, const MeasuredRow& row,
+                int column) {
+  const MeasuredCell& cell = row.cells[column];
+  if (!row.definition.has_layer()) return Mark::kQuoted;
+  if (cell.done.empty())
+    return cell.FailedSeeds() > 0 ? Mark::kFailed : Mark::kMissing;
+  if (row.IsImported()) return Mark::kImported;
+  return table.selection.scale == "demo" ? Mark::kDemo : Mark::kMeasured;
+}
+
+std::string CellAnchor(const MeasuredTable& table, const MeasuredRow& row,
+                       int column) {
+  const MeasuredCell& cell = row.cells[column];
+  if (cell.done.empty() && cell.unfinished.empty()) return "";
+  const TableSelection& selection = table.selection;
+  Hasher id;
+  id.Add(selection.experiment).Add(selection.scale).Add(selection.variant);
+  id.Add(absl::StrCat(selection.numerics_version));
+  for (const std::string& fingerprint : selection.data_fingerprints)
+    id.Add(fingerprint);
+  id.Add(row.definition.label()).Add(table.definition.column(column).label());
+  return "cell-" + id.Hex().substr(0, 12);
 }
 
 }  // namespace fsl

@@ -3,14 +3,20 @@
 
 #include <string>
 
+#include "fsl/report/document.h"
 #include "fsl/report/measured_table.h"
 
 namespace fsl {
 
-// A Markdown table for each section, all aligned alike, each after a blank
-// line. Columns that do not fit the page go on in further tables.
-std::string TableFigures(const MeasuredTable& table,
-                         const TableSelection& selection);
+// Each row's label, then measured and published for each column.
+Tabular TableFigures(const MeasuredTable& table);
+
+// kMeasured, kDemo, kImported, kQuoted, kFailed or kMissing.
+Mark KindOfCell(const MeasuredTable& table, const MeasuredRow& row, int column);
+
+// What a cell's entry leads to; empty if the cell has no record.
+std::string CellAnchor(const MeasuredTable& table, const MeasuredRow& row,
+                       int column);
 
 }  // namespace fsl
 

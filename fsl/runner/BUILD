@@ -19,6 +19,7 @@ cc_library(
         "//fsl/base:hash",
         "//fsl/base:status",
         "//fsl/config:fields",
+        "//fsl/config:meaning",
         "//fsl/config:text",
         "//fsl/data:sampling",
         "//fsl/proto:config",
@@ -34,10 +35,12 @@ cc_library(
         ":stages",
         "//fsl/base:cell_label",
         "//fsl/proto:table",
+        "//fsl/report:claims",
     ],
 )
 
-# The only user of glog here. It includes no LibTorch, whose LOG would clash.
+# This and `workspace` use glog, so they include no LibTorch, whose LOG would
+# clash.
 cc_library(
     name = "progress",
     srcs = ["progress.cc"],
@@ -90,6 +93,7 @@ cc_library(
         "//fsl/learners",
         "//fsl/objectives",
         "//fsl/tracking:statistics",
+        "//fsl/tracking:store",
         "//fsl/train:given_weights",
         "//fsl/train:pair_monitor",
         "//fsl/train:trainer",
@@ -100,6 +104,8 @@ cc_library(
     name = "runner",
     srcs = [
         "inputs.cc",
+        "recorder.cc",
+        "recorder.h",
         "runner.cc",
         "survey.cc",
     ],
@@ -112,6 +118,7 @@ cc_library(
         ":execute",
         ":progress",
         ":stages",
+        ":workspace",
         "//fsl/packs:catalog",
         "//fsl/tracking:tracker",
     ],
@@ -122,10 +129,10 @@ cc_library(
     srcs = ["experiment.cc"],
     hdrs = ["experiment.h"],
     deps = [
-        ":plan",
-        ":runner",
+        ":cells",
+        "//fsl/report:document",
         "//fsl/report:figures",
-        "//fsl/report:table_text",
+        "//fsl/report:table_document",
     ],
 )
 
@@ -144,4 +151,81 @@ cc_library(
     srcs = ["dry_run.cc"],
     hdrs = ["dry_run.h"],
     deps = [":experiment"],
+)
+
+cc_library(
+    name = "workspace",
+    srcs = ["workspace.cc"],
+    hdrs = ["workspace.h"],
+    deps = [
+        "//fsl/tracking:records",
+        "//fsl/tracking:store",
+        "//third_party:glog",
+    ],
+)
+
+cc_library(
+    name = "cells",
+    srcs = ["cells.cc"],
+    hdrs = ["cells.h"],
+    deps = [
+        ":plan",
+        ":runner",
+    ],
+)
+
+cc_library(
+    name = "sweep",
+    srcs = ["sweep.cc"],
+    hdrs = ["sweep.h"],
+    deps = [
+        ":experiment",
+        ":single",
+    ],
+)
+
+cc_library(
+    name = "reproduce",
+    srcs = ["reproduce.cc"],
+    hdrs = ["reproduce.h"],
+    deps = [
+        ":machine",
+        ":runner",
+        "//fsl/report:differences",
+    ],
+)
+
+cc_library(
+    name = "episodes",
+    srcs = [
+        "episodes_export.cc",
+        "episodes_import.cc",
+    ],
+    hdrs = ["episodes.h"],
+    deps = [
+        ":runner",
+        "//fsl/base:csv",
+        "//fsl/report:lineage",
+        "//fsl/report:query_text",
+    ],
+)
+
+cc_library(
+    name = "cluster",
+    srcs = ["cluster.cc"],
+    hdrs = ["cluster.h"],
+    deps = [
+        ":cells",
+        "//fsl/tracking:merge",
+    ],
+)
+
+cc_library(
+    name = "slurm",
+    srcs = ["slurm.cc"],
+    hdrs = ["slurm.h"],
+    deps = [
+        ":cluster",
+        "//fsl/base:process",
+    ],
 )

@@ -51,6 +51,10 @@ int64_t CountImages(const std::vector<PackClass>& classes) {
   return images;
 }
 
+RandomKey TestKey(const RunConfig& config) {
+  return RandomKey(config.eval().seed()).Fork("test");
+}
+
 int TestSteps(const RunConfig& config) {
   const InnerLoopConfig& loop = config.learner().inner_loop();
   return loop.test_steps() < 0 ? loop.steps() : loop.test_steps();

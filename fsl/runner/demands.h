@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "fsl/base/random.h"
 #include "fsl/packs/pack.h"
 #include "fsl/proto/config.pb.h"
 
@@ -21,6 +22,8 @@ EpisodeConfig PretrainValidationShape(const Pack& pack);
 int64_t PretrainSteps(const PretrainConfig& config, const Pack& pack);
 std::vector<PackClass> EvalClasses(const EvalConfig& config, const Pack& pack);
 int64_t CountImages(const std::vector<PackClass>& classes);
+// Test episode i is drawn from this key's Fork(i).
+RandomKey TestKey(const RunConfig& config);
 // Inner steps in testing.
 int TestSteps(const RunConfig& config);
 bool HasGivenWeights(const RunConfig& config);

@@ -107,9 +107,9 @@ absl::Status PrintPlan(std::span<const Experiment> experiments,
     if (std::exchange(experiment, cell.experiment) != cell.experiment)
       out << experiment << "\n";
     const Inputs inputs = InputsOrImagined(cell, workspace);
-    FSL_ASSIGN_OR_RETURN(
-        const auto chain,
-        Survey(inputs, tracker.ok() ? &*tracker : nullptr, workspace.store()));
+    FSL_ASSIGN_OR_RETURN(const auto chain,
+                         Survey(inputs, In(tracker.ok() ? &*tracker : nullptr),
+                                workspace.store()));
     std::string runs;
     Cost cost;
     for (const Link& link : chain) {

@@ -41,12 +41,9 @@ absl::StatusOr<RunOutcome> Time(const Job& job, const Model& model,
 absl::StatusOr<RunOutcome> Test(const Job& job, const Learner& learner,
                                 const Checkpoint& trained, Observer& observer) {
   const EvalConfig& config = job.config.eval();
-  const Evaluation evaluation{job.config.episode(),
-                              config.episodes(),
-                              RandomKey(config.seed()).Fork("test"),
-                              config.views(),
-                              config.augment(),
-                              trained.step,
+  const Evaluation evaluation{job.config.episode(),    config.episodes(),
+                              TestKey(job.config),     config.views(),
+                              config.augment(),        trained.step,
                               !config.allow_collapse()};
   const Loader loader(job.pack, EvalClasses(config, job.pack),
                       job.config.input(), at::Device(job.device));

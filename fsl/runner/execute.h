@@ -3,6 +3,7 @@
 #ifndef FSL_RUNNER_EXECUTE_H_
 #define FSL_RUNNER_EXECUTE_H_
 
+#include <chrono>
 #include <filesystem>
 #include <string>
 
@@ -10,24 +11,10 @@
 #include "fsl/packs/pack.h"
 #include "fsl/proto/config.pb.h"
 #include "fsl/tracking/records.h"
+#include "fsl/tracking/store.h"
 #include "fsl/train/observer.h"
 
 namespace fsl {
-
-// The folder of checkpoints. A finished one's name also holds its weights'
-// hash, so databases that trained one run on different machines can share the
-// folder.
-struct Store {
-  std::filesystem::path Finished(const std::string& id,
-                                 const std::string& weights_hash) const {
-    return folder / (id + "-" + weights_hash.substr(0, 8) + ".ckpt");
-  }
-  std::filesystem::path Unfinished(const std::string& id) const {
-    return folder / (id + ".resume");
-  }
-
-  std::filesystem::path folder;
-};
 
 struct Job {
   std::string id;
@@ -36,8 +23,11 @@ struct Job {
   Pack pack;
   Store store;
   std::filesystem::path parent_checkpoint;  // empty for random weights
-  bool resume = false;                      // from the store's unfinished state
+  // Steps that the database has of this run. It resumes from the store's
+  // unfinished state if that is no further on, and so leaves no gap.
+  int64_t logged_steps = 0;
   std::string device;
+  std::chrono::seconds save_interval{};
 };
 
 // Does the job and stores its weights. What tensor code throws becomes

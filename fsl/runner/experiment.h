@@ -8,19 +8,9 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "fsl/runner/plan.h"
-#include "fsl/runner/runner.h"
+#include "fsl/runner/cells.h"  // IWYU pragma: export
 
 namespace fsl {
-
-struct OpenCell : Cell {
-  absl::StatusOr<Inputs> inputs;  // kNotFound if a data set is missing
-};
-
-// The selected cells, once all have passed every check.
-absl::StatusOr<std::vector<OpenCell>> OpenCells(
-    std::span<const Experiment> experiments, const Selection& selection,
-    const Workspace& workspace);
 
 // Runs the cells that are not done, prints each table and draws its figures.
 // One failure costs one cell, and makes the result kAborted. Cells whose data
@@ -28,6 +18,12 @@ absl::StatusOr<std::vector<OpenCell>> OpenCells(
 absl::Status RunExperiments(std::span<const Experiment> experiments,
                             const Selection& selection,
                             const Workspace& workspace, std::ostream& out);
+
+// The same for cells that are planned already. `selection` says what to print.
+absl::Status RunCells(std::span<const Experiment> experiments,
+                      std::span<const OpenCell> cells,
+                      const Selection& selection, const Workspace& workspace,
+                      std::ostream& out);
 
 }  // namespace fsl
 

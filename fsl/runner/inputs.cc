@@ -34,4 +34,16 @@ absl::StatusOr<Inputs> OpenInputs(RunConfig config,
   return inputs;
 }
 
+std::string DatasetOf(const RunRecord& run,
+                      const std::filesystem::path& data_dir) {
+  std::vector<std::string> names = DatasetNames(data_dir);
+  names.insert(names.begin(), run.dataset);
+  for (const std::string& name : names) {
+    const absl::StatusOr<Pack> pack = OpenDataset(data_dir, name);
+    if (pack.ok() && pack->info().fingerprint == run.data_fingerprint)
+      return name;
+  }
+  return run.dataset;
+}
+
 }  // namespace fsl

@@ -29,6 +29,11 @@ struct Inputs {
 absl::StatusOr<Inputs> OpenInputs(RunConfig config,
                                   const std::filesystem::path& data_dir);
 
+// The name of the data set that has a run's fingerprint, or else the name that
+// the run recorded.
+std::string DatasetOf(const RunRecord& run,
+                      const std::filesystem::path& data_dir);
+
 }  // namespace fsl
 
 #endif  // FSL_RUNNER_INPUTS_H_

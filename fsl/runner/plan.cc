@@ -6,6 +6,8 @@
 #include "absl/strings/str_join.h"
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
+#include "fsl/config/text.h"
+#include "fsl/report/claims.h"
 #include "fsl/runner/checks.h"
 
 namespace fsl {
@@ -103,6 +105,7 @@ absl::Status AddCells(const Experiment& experiment, const std::string& scale,
                       Replacements& replacements, std::vector<Cell>& cells) {
   const auto& [name, table, presets] = experiment;
   FSL_RETURN_IF_ERROR(CheckLabels(table));
+  FSL_RETURN_IF_ERROR(CheckClaims(table));
   for (const Table::Row& row : table.row()) {
     if (!row.has_layer()) continue;
     for (const Table::Column& column : table.column()) {
@@ -116,7 +119,7 @@ absl::Status AddCells(const Experiment& experiment, const std::string& scale,
       if (entry != row.entry().end())
         FSL_RETURN_IF_ERROR(Unfold(entry->layer(), presets, 0, layers));
       cells.push_back(
-          {name, row.label(), column.label(), Compose(layers, scale)});
+          {name, row.label(), column.label(), Compose(layers, scale), scale});
       replacements.Apply(Compose(layers, "paper"), cells.back().config);
     }
   }
@@ -151,6 +154,7 @@ absl::StatusOr<std::vector<Cell>> PlanCells(
     labels.push_back(cell.Label());
     if (!IsChosen(cell.row, cell.column, selection.only)) continue;
     Override(selection.overrides, cell.config);
+    cell.variant = ToOneLine(selection.overrides);
     FSL_RETURN_IF_ERROR(Within(cell.Label(), CheckConfig(cell.config)));
     configs.push_back(cell.config);
     for (const uint32_t seed : selection.seeds) {

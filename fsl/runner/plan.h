@@ -40,6 +40,8 @@ struct Cell {
   std::string row;
   std::string column;
   RunConfig config;
+  std::string scale;
+  std::string variant;  // what was changed from the table's own config
 };
 
 // The selected cells, table by table and row by row, each with a sound config.

@@ -1,8 +1,6 @@
 #ifndef FSL_RUNNER_RUNNER_H_
 #define FSL_RUNNER_RUNNER_H_
 
-#include <atomic>
-#include <filesystem>
 #include <map>
 #include <set>
 #include <string>
@@ -11,23 +9,9 @@
 #include "absl/status/statusor.h"
 #include "fsl/runner/progress.h"
 #include "fsl/runner/survey.h"
+#include "fsl/runner/workspace.h"
 
 namespace fsl {
-
-// Where and on what runs happen.
-struct Workspace {
-  Store store() const { return {database.parent_path() / "checkpoints"}; }
-  std::filesystem::path figures() const {
-    return database.parent_path() / "figures";
-  }
-
-  std::filesystem::path database;
-  std::filesystem::path data_dir;
-  Provenance machine;
-  // Once this is true, the run in hand saves its state and returns kCancelled.
-  const std::atomic<bool>* stop = nullptr;
-  std::filesystem::path gnuplot;
-};
 
 // The runs of one config, as far as they got.
 struct Chain {
@@ -49,9 +33,14 @@ class Runner {
   // runs too: the database, the store, an interruption.
   absl::StatusOr<Chain> RunAll(const Inputs& inputs, const std::string& label);
 
-  // One stage on the weights of `parent`, if any. A failed run is kAborted.
+  // One stage on the weights of `parent`, if any, unless it is done by the time
+  // that this process has its lease. A failed run is kAborted.
   absl::Status RunOne(const RunConfig& config, Stage stage, const Pack& pack,
                       const RunRecord* parent, const std::string& label);
+  // The same, for a caller that has the lease already.
+  absl::Status RunLeased(const RunConfig& config, Stage stage, const Pack& pack,
+                         const RunRecord* parent, const std::string& label,
+                         const Lease& lease);
 
  private:
   Workspace workspace_;

@@ -53,14 +53,20 @@ absl::StatusOr<RunRecord> WeightsOf(RunRecord run, const Tracker& tracker) {
 
 }  // namespace
 
-absl::Status TrainConfigFile(const std::filesystem::path& file,
-                             const RunConfig& overrides,
-                             const Workspace& workspace, std::ostream& out) {
+absl::StatusOr<RunConfig> ReadConfigFile(const std::filesystem::path& file,
+                                         const RunConfig& overrides) {
   RunConfig config;
   FSL_RETURN_IF_ERROR(ParseTextFile(file, config));
   FSL_RETURN_IF_ERROR(
       Within(file.string(), CheckApplies(config, {&config, 1})));
   Override(overrides, config);
+  return config;
+}
+
+absl::Status TrainConfigFile(const std::filesystem::path& file,
+                             const RunConfig& overrides,
+                             const Workspace& workspace, std::ostream& out) {
+  FSL_ASSIGN_OR_RETURN(const RunConfig config, ReadConfigFile(file, overrides));
   FSL_RETURN_IF_ERROR(Within("--set", CheckApplies(overrides, {&config, 1})));
   FSL_RETURN_IF_ERROR(Within(file.string(), CheckConfig(config)));
   const absl::StatusOr<Inputs> inputs = OpenInputs(config, workspace.data_dir);

@@ -1,4 +1,4 @@
-// Running one config outside any table. Both print the runs' ids and results.
+// Running one config outside any table.
 
 #ifndef FSL_RUNNER_SINGLE_H_
 #define FSL_RUNNER_SINGLE_H_
@@ -12,7 +12,12 @@
 
 namespace fsl {
 
-// Pre-trains if the file's config asks for it, trains and tests.
+// Refuses a field of the file's that has no effect.
+absl::StatusOr<RunConfig> ReadConfigFile(const std::filesystem::path& file,
+                                         const RunConfig& overrides);
+
+// Pre-trains if the file's config asks for it, trains and tests. Like the next,
+// it prints the runs' ids and results.
 absl::Status TrainConfigFile(const std::filesystem::path& file,
                              const RunConfig& overrides,
                              const Workspace& workspace, std::ostream& out);

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "fsl/base/hash.h"
 #include "fsl/config/fields.h"
+#include "fsl/config/meaning.h"
 #include "fsl/config/text.h"
 
 namespace fsl {
@@ -139,10 +140,7 @@ RunRecord DescribeRun(const RunConfig& config, Stage stage, const Pack& pack,
   run.numerics_version = kNumericsVersion;
   run.departures = Departures(own, pack.info());
 
-  // A fingerprint or a digest stands for a file, under any name.
-  own.clear_dataset();
-  own.mutable_pretrain()->clear_weights();
-  own.mutable_backbone()->clear_recompute();
+  ClearWhatChangesNoResult(own);
   Hasher id;
   id.Add(Name(stage)).Add(Canonical(own)).Add(run.data_fingerprint);
   id.Add(absl::StrCat(kNumericsVersion));

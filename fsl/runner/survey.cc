@@ -7,17 +7,21 @@
 
 namespace fsl {
 
+RunFinder In(const Tracker* tracker) {
+  return [tracker](const std::string& id) {
+    return tracker != nullptr ? tracker->FindRun(id) : std::nullopt;
+  };
+}
+
 absl::StatusOr<std::vector<Link>> Survey(const Inputs& inputs,
-                                         const Tracker* tracker,
+                                         const RunFinder& find,
                                          const Store& store) {
   std::vector<Link> chain;
   for (const Stage stage : Stages(inputs.config)) {
     Link link{DescribeRun(inputs.config, stage, inputs.pack(stage),
                           chain.empty() ? nullptr : &chain.back().run)};
-    if (tracker != nullptr) {
-      FSL_ASSIGN_OR_RETURN(const auto found, tracker->FindRun(link.run.id));
-      if (found && found->status == RunStatus::kDone) link = {*found, true};
-    }
+    FSL_ASSIGN_OR_RETURN(const auto found, find(link.run.id));
+    if (found && found->status == RunStatus::kDone) link = {*found, true};
     chain.push_back(link);
   }
   for (size_t i = chain.size() - 1; i > 0; --i) {

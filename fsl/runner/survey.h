@@ -3,6 +3,7 @@
 #ifndef FSL_RUNNER_SURVEY_H_
 #define FSL_RUNNER_SURVEY_H_
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -20,10 +21,16 @@ struct Link {
   bool done = false;
 };
 
+using RunFinder = std::function<absl::StatusOr<std::optional<RunRecord>>(
+    const std::string& id)>;
+
+// Without a tracker it finds nothing.
+RunFinder In(const Tracker* tracker);
+
 // One link for each stage. A finished run whose checkpoint is needed and gone
-// counts as not done. Without a tracker nothing is done.
+// counts as not done.
 absl::StatusOr<std::vector<Link>> Survey(const Inputs& inputs,
-                                         const Tracker* tracker,
+                                         const RunFinder& find,
                                          const Store& store);
 
 }  // namespace fsl

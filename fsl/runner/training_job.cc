@@ -47,7 +47,11 @@ Loader MakeLoader(const Job& job, Split split) {
 
 absl::StatusOr<Checkpoint> Start(const Job& job, const Recipe& recipe) {
   const at::Device device(job.device);
-  if (job.resume) return LoadCheckpoint(job.store.Unfinished(job.id), device);
+  const std::filesystem::path saved = job.store.Unfinished(job.id);
+  if (job.logged_steps > 0 && std::filesystem::exists(saved)) {
+    FSL_ASSIGN_OR_RETURN(Checkpoint state, LoadCheckpoint(saved, device));
+    if (state.step <= job.logged_steps) return state;
+  }
   Model model =
       Map(recipe.objective->Init(recipe.key.Fork("init")),
           [&](const at::Tensor& tensor) { return tensor.to(device); });
@@ -142,13 +146,18 @@ absl::StatusOr<RunOutcome> RunTraining(const Job& job, Observer& observer) {
     return Monitor(job, model, step, waiting_at(step), observer);
   };
   const Loader train = MakeLoader(job, Split::kTrain);
-  FSL_ASSIGN_OR_RETURN(
-      Checkpoint chosen,
-      Train(
-          {*recipe.objective, train, recipe.optimizer, recipe.key, recipe.steps,
-           recipe.validation.times(), validate, job.store.Unfinished(job.id),
-           job.config.train().monitor().times(), monitor},
-          start, observer));
+  const Training training{.objective = *recipe.objective,
+                          .loader = train,
+                          .optimizer = recipe.optimizer,
+                          .key = recipe.key,
+                          .steps = recipe.steps,
+                          .validations = recipe.validation.times(),
+                          .validate = validate,
+                          .resume_file = job.store.Unfinished(job.id),
+                          .monitors = job.config.train().monitor().times(),
+                          .monitor = monitor,
+                          .save_interval = job.save_interval};
+  FSL_ASSIGN_OR_RETURN(Checkpoint chosen, Train(training, start, observer));
   for (const PackClass& c : train.classes()) chosen.classes.insert(c.name);
   return Finish(job, chosen);
 }

@@ -75,3 +75,13 @@ cc_library(
     ],
     deps = ["//fsl/base:status"],
 )
+
+cc_library(
+    name = "merge",
+    srcs = ["merge.cc"],
+    hdrs = ["merge.h"],
+    deps = [
+        ":store",
+        ":tracker",
+    ],
+)

@@ -49,6 +49,11 @@ struct RunRecord {
   double seconds = 0;                // of work, over all attempts
 };
 
+// An evaluation that another program scored has this device, and its cells
+// have row labels that end so.
+inline constexpr char kImportedDevice[] = "external";
+inline constexpr char kImportedSuffix[] = " (imported)";
+
 // One start of a run. A resumed run has several, perhaps on different machines.
 struct Attempt {
   std::string started_at;

@@ -3,6 +3,9 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
+
+#include "fsl/tracking/lease.h"
 
 namespace fsl {
 
@@ -23,6 +26,13 @@ struct Store {
   }
   std::filesystem::path LeaseOf(const std::string& id) const {
     return folder / "leases" / id;
+  }
+
+  // The status that a database gives a run, or "stale" if that is "running" and
+  // nobody is.
+  std::string Status(const std::string& id, std::string_view stored) const {
+    const bool stale = stored == "running" && !Lease::Owner(LeaseOf(id));
+    return std::string(stale ? "stale" : stored);
   }
 
   std::filesystem::path folder;

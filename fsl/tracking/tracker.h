@@ -61,15 +61,17 @@ class Tracker {
   // Each curve, by step.
   absl::StatusOr<std::vector<StepMetric>> StepMetrics(
       const std::string& id) const;
-  // About `points` points of one curve, each the mean of a few adjacent steps.
+  // One curve, or if it is longer than `points`, about that many means of a few
+  // adjacent steps.
   absl::StatusOr<std::vector<StepMetric>> Sketch(const std::string& id,
                                                  const std::string& metric,
                                                  int points) const;
   // The last step of the training loss, or 0.
   absl::StatusOr<int64_t> LastStep(const std::string& id) const;
-  // The ids of the evaluations, finished or not, of one data fingerprint.
-  absl::StatusOr<std::vector<std::string>> Evaluations(
-      const std::string& data_fingerprint) const;
+  // The runs that start from a run's weights.
+  absl::StatusOr<std::vector<RunRecord>> Children(const std::string& id) const;
+  // Those of the same stage and data, itself included, newest first.
+  absl::StatusOr<std::vector<RunRecord>> RunsLike(const RunRecord& run) const;
   // Their values have six digits.
   absl::StatusOr<Arrays> RunArrays(const std::string& id) const;
 
@@ -105,6 +107,9 @@ class Tracker {
 
  private:
   explicit Tracker(Database database) : database_(std::move(database)) {}
+
+  absl::StatusOr<std::vector<RunRecord>> FindRuns(std::string_view sql_for_ids,
+                                                  Parameters parameters) const;
 
   Database database_;
 };

@@ -165,6 +165,12 @@ absl::StatusOr<std::vector<StepMetric>> Tracker::StepMetrics(
 
 absl::StatusOr<std::vector<StepMetric>> Tracker::Sketch(
     const std::string& id, const std::string& metric, int points) const {
+  FSL_ASSIGN_OR_RETURN(
+      std::vector<StepMetric> whole,
+      database_.Select("SELECT step, metric, value FROM step_metrics WHERE "
+                       "run_id = ? AND metric = ? ORDER BY step LIMIT ?",
+                       {id, metric, points + 1}, ReadStep));
+  if (std::ssize(whole) <= points) return whole;
   // It reads at most 20 steps for a point, however long the run.
   return database_.Select(R"sql(
 WITH RECURSIVE
@@ -184,12 +190,31 @@ absl::StatusOr<int64_t> Tracker::LastStep(const std::string& id) const {
   return end.empty() ? 0 : end.back().step;
 }
 
-absl::StatusOr<std::vector<std::string>> Tracker::Evaluations(
-    const std::string& data_fingerprint) const {
-  return database_.Select(
-      "SELECT id FROM runs WHERE stage = 'eval' AND data_fingerprint = ? "
-      "ORDER BY started_at, id",
-      {data_fingerprint}, [](const SqlRow& row) { return row.Text("id"); });
+absl::StatusOr<std::vector<RunRecord>> Tracker::Children(
+    const std::string& id) const {
+  return FindRuns("SELECT id FROM runs WHERE parent_id = ? ORDER BY id", {id});
+}
+
+absl::StatusOr<std::vector<RunRecord>> Tracker::RunsLike(
+    const RunRecord& run) const {
+  return FindRuns(
+      "SELECT id FROM runs WHERE stage = ? AND data_fingerprint = ? "
+      "ORDER BY started_at DESC, id",
+      {Name(run.stage), run.data_fingerprint});
+}
+
+absl::StatusOr<std::vector<RunRecord>> Tracker::FindRuns(
+    std::string_view sql_for_ids, Parameters parameters) const {
+  FSL_ASSIGN_OR_RETURN(
+      const std::vector<std::string> ids,
+      database_.Select(sql_for_ids, parameters,
+                       [](const SqlRow& row) { return row.Text("id"); }));
+  std::vector<RunRecord> runs;
+  for (const std::string& id : ids) {
+    FSL_ASSIGN_OR_RETURN(std::optional<RunRecord> run, FindRun(id));
+    if (run) runs.push_back(*std::move(run));
+  }
+  return runs;
 }
 
 absl::StatusOr<Arrays> Tracker::RunArrays(const std::string& id) const {

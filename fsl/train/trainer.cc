@@ -13,8 +13,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr auto kSaveInterval = std::chrono::minutes(2);
-
 // Batch norm keeps a network that has blown up finite, so large losses count
 // too. One that starts large has half of the run in which to come down.
 bool HasDiverged(const Loss& loss, double total, double progress) {
@@ -133,7 +131,7 @@ absl::StatusOr<Checkpoint> Train(const Training& training, Checkpoint state,
     coming = prefetch(state.step + 1);
     const absl::Status status = Advance(training, state, batch, observer);
     if (!training.resume_file.empty() &&
-        (!status.ok() || Clock::now() - saved > kSaveInterval)) {
+        (!status.ok() || Clock::now() - saved >= training.save_interval)) {
       // The curves first, so that they never lag behind the saved state.
       FSL_RETURN_IF_ERROR(observer.Flush());
       FSL_RETURN_IF_ERROR(SaveCheckpoint(state, training.resume_file));

@@ -3,6 +3,7 @@
 #ifndef FSL_TRAIN_TRAINER_H_
 #define FSL_TRAIN_TRAINER_H_
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -24,14 +25,15 @@ struct Training {
   // How many times to call `validate`, which gives an accuracy.
   int validations = 0;
   std::function<absl::StatusOr<double>(const Model&, int64_t step)> validate;
-  // Where the state goes every few minutes, and when the run stops early.
-  // If empty, nowhere.
+  // Where the state goes after each `save_interval`, and when the run stops
+  // early. If empty, nowhere.
   std::filesystem::path resume_file;
   // How many times to call `monitor`, which can only look.
   int monitors = 0;
   std::function<absl::Status(const Model&, int64_t step)> monitor;
   // Now and then, log how hard each of several loss terms pulls the backbone.
   bool logs_term_gradients = true;
+  std::chrono::seconds save_interval{};
 };
 
 // Goes on from `state` to the last step, and returns the model that validation

@@ -18,3 +18,13 @@ cc_library(
         "//third_party:glog",
     ],
 )
+
+cc_library(
+    name = "shared_flags",
+    srcs = ["shared_flags.cc"],
+    hdrs = ["shared_flags.h"],
+    deps = [
+        "//fsl/base:status",
+        "//third_party:gflags",
+    ],
+)

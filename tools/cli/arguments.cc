@@ -76,7 +76,7 @@ absl::Status SetFlags(std::span<const Arguments::Flag> flags,
           allowed.empty() ? "none" : "--" + absl::StrJoin(allowed, ", --"));
     }
     if (!value) return InputError("--", name, " needs a value");
-    if (name == "set" || name == "only") {
+    if (name == "set" || name == "only" || name == "grid" || name == "sbatch") {
       // Users expect these to add up, and the last would silently win.
       if (std::ranges::count(flags, name, &Arguments::Flag::name) > 1) {
         return InputError("--", name, " is given twice; give it once");

@@ -59,6 +59,7 @@ absl::Status CheckArgumentCount(const Command& command,
   if (std::cmp_less(given.size(), count)) {
     return InputError("an argument is missing");
   }
+  if (command.takes_more) return absl::OkStatus();
   return InputError("unexpected argument '", given[count], "'");
 }
 

@@ -23,6 +23,8 @@ struct Command {
   // How many positional arguments follow the name.
   int argument_count = 0;
   std::function<absl::Status(std::span<const std::string>)> run;
+  // Whether further ones may follow those.
+  bool takes_more = false;
 };
 
 // Moves to the user's working directory under `bazel run`, starts glog, parses

@@ -15,6 +15,16 @@ Command EvalCommand();
 Command RunsCommand();
 Command ShowCommand();
 Command QueryCommand();
+Command SweepCommand();
+Command ReproduceCommand();
+Command EpisodesExportCommand();
+Command EpisodesImportCommand();
+Command DiffCommand();
+Command CompareCommand();
+Command ReportCommand();
+Command MergeCommand();
+Command SubmitCommand();
+Command JobCommand();
 
 }  // namespace fsl
 

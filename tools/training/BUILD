@@ -4,10 +4,12 @@ cc_library(
     hdrs = ["flags.h"],
     visibility = ["//fsl:above_5"],
     deps = [
-        "//fsl/runner",
         "//fsl/runner:machine",
+        "//fsl/runner:plan",
+        "//fsl/runner:workspace",
         "//third_party:gflags",
         "//tools/cli:program",
+        "//tools/cli:shared_flags",
         "//tools/stamp",
     ],
 )

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <csignal>
 
+#include "absl/strings/str_split.h"
 #include "fsl/base/status.h"
 #include "fsl/config/text.h"
 #include "fsl/runner/machine.h"
@@ -16,6 +17,7 @@ DEFINE_string(set, "",
               "Config fields to change, such as 'train { steps: 100 }'.");
 DEFINE_string(device, "auto", "auto, cpu, cuda or cuda:N.");
 DEFINE_int32(threads, 0, "CPU threads; 0 takes one for each core.");
+DEFINE_uint32(save_every, 120, "Seconds between saves of a training's state.");
 
 namespace fsl {
 namespace {
@@ -30,8 +32,8 @@ void AskToStop(int signal) {
 }  // namespace
 
 std::vector<std::string> WithTrainingFlags(std::vector<std::string> others) {
-  others.insert(others.end(),
-                {"dataset", "set", "db", "data_dir", "device", "threads"});
+  others.insert(others.end(), {"dataset", "set", "db", "data_dir", "device",
+                               "threads", "save_every"});
   return others;
 }
 
@@ -41,6 +43,33 @@ absl::StatusOr<RunConfig> OverridesFromFlags() {
   return overrides;
 }
 
+absl::StatusOr<RunConfig> OverridesWithDataset() {
+  FSL_ASSIGN_OR_RETURN(RunConfig overrides, OverridesFromFlags());
+  if (!FLAGS_dataset.empty()) overrides.set_dataset(FLAGS_dataset);
+  return overrides;
+}
+
+absl::StatusOr<Selection> SelectionFromFlags() {
+  Selection selection{.scale = FLAGS_scale, .only = FLAGS_only};
+  if (FLAGS_scale.empty())
+    selection.scale = FLAGS_dataset.empty() ? "demo" : "small";
+  for (const absl::string_view item :
+       absl::StrSplit(FLAGS_dataset, ',', absl::SkipEmpty())) {
+    std::pair<std::string, std::string> names =
+        absl::StrSplit(item, absl::MaxSplits('=', 1));
+    if (item.find('=') == absl::string_view::npos)
+      std::swap(names.first, names.second);
+    if (!selection.datasets.insert(names).second) {
+      return InputError("--dataset=", FLAGS_dataset,
+                        " replaces one data set twice. "
+                        "Give NAME, or OLD=NEW for each.");
+    }
+  }
+  FSL_ASSIGN_OR_RETURN(selection.seeds, SeedsFromFlags());
+  FSL_ASSIGN_OR_RETURN(selection.overrides, OverridesFromFlags());
+  return selection;
+}
+
 absl::StatusOr<Workspace> WorkspaceFromFlags() {
   FSL_ASSIGN_OR_RETURN(Provenance machine,
                        SetUpMachine(FLAGS_device, FLAGS_threads));
@@ -48,7 +77,11 @@ absl::StatusOr<Workspace> WorkspaceFromFlags() {
   machine.dirty = BuildIsDirty();
   std::signal(SIGINT, AskToStop);
   std::signal(SIGTERM, AskToStop);
-  return Workspace{DatabasePath(), DataDir(), machine, &stop_asked};
+  return Workspace{.database = DatabasePath(),
+                   .data_dir = DataDir(),
+                   .machine = machine,
+                   .stop = &stop_asked,
+                   .save_interval = std::chrono::seconds(FLAGS_save_every)};
 }
 
 }  // namespace fsl

@@ -8,10 +8,13 @@
 
 #include "absl/status/statusor.h"
 #include "fsl/proto/config.pb.h"
-#include "fsl/runner/runner.h"
-#include "gflags/gflags.h"
+#include "fsl/runner/plan.h"
+#include "fsl/runner/workspace.h"
+#include "tools/cli/shared_flags.h"  // IWYU pragma: export
 
 DECLARE_string(dataset);
+DECLARE_string(device);
+DECLARE_int32(threads);
 
 namespace fsl {
 
@@ -20,6 +23,10 @@ std::vector<std::string> WithTrainingFlags(std::vector<std::string> others);
 
 // --set.
 absl::StatusOr<RunConfig> OverridesFromFlags();
+// --set and --dataset, for one config.
+absl::StatusOr<RunConfig> OverridesWithDataset();
+// Those two, --scale, --only and --seeds, for tables.
+absl::StatusOr<Selection> SelectionFromFlags();
 
 // Sets the process up by --device and --threads. From then on, the first SIGINT
 // or SIGTERM stops a run at its next step, and a second ends the process.

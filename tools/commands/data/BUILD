@@ -19,6 +19,7 @@ cc_library(
         "//third_party:glog",
         "//third_party:json",
         "//tools/cli:program",
+        "//tools/cli:shared_flags",
         "//tools/commands",
     ],
 )

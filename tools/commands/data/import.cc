@@ -6,10 +6,10 @@
 #include "fsl/base/status.h"
 #include "gflags/gflags.h"
 #include "glog/logging.h"
+#include "tools/cli/shared_flags.h"
 #include "tools/commands/commands.h"
 #include "tools/commands/data/describe.h"
 
-DEFINE_string(name, "", "what to call the data set, for --dataset");
 DEFINE_int32(size, 84, "the side of the stored images, in pixels");
 DEFINE_uint64(split_seed, 0,
               "draws the split of classes that come without one");

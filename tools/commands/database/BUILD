@@ -1,6 +1,9 @@
 cc_library(
     name = "database",
     srcs = [
+        "compare.cc",
+        "diff.cc",
+        "merge.cc",
         "print_query.cc",
         "print_query.h",
         "query.cc",
@@ -10,14 +13,19 @@ cc_library(
     visibility = ["//fsl:above_5"],
     deps = [
         "//fsl/base:status",
+        "//fsl/report:comparison",
+        "//fsl/report:differences",
         "//fsl/report:query_text",
         "//fsl/report:run_text",
         "//fsl/tracking:database",
+        "//fsl/tracking:merge",
         "//fsl/tracking:records",
+        "//fsl/tracking:store",
         "//fsl/tracking:tracker",
         "//third_party:abseil",
         "//third_party:gflags",
         "//tools/cli:program",
+        "//tools/cli:shared_flags",
         "//tools/commands",
     ],
 )

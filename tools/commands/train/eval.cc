@@ -9,8 +9,7 @@ namespace fsl {
 namespace {
 
 absl::Status Eval(std::span<const std::string> arguments) {
-  FSL_ASSIGN_OR_RETURN(RunConfig overrides, OverridesFromFlags());
-  if (!FLAGS_dataset.empty()) overrides.set_dataset(FLAGS_dataset);
+  FSL_ASSIGN_OR_RETURN(const RunConfig overrides, OverridesWithDataset());
   FSL_ASSIGN_OR_RETURN(const Workspace workspace, WorkspaceFromFlags());
   return EvaluateRun(arguments[0], overrides, workspace, std::cout);
 }

@@ -1,0 +1,26 @@
+// What the layers that run configs and those that report on them must agree on.
+
+#ifndef FSL_CONFIG_MEANING_H_
+#define FSL_CONFIG_MEANING_H_
+
+#include <string_view>
+
+#include "fsl/proto/config.pb.h"
+
+namespace fsl {
+
+// A fingerprint or a digest stands for a file, under any name.
+inline void ClearWhatChangesNoResult(RunConfig& config) {
+  config.clear_dataset();
+  config.mutable_pretrain()->clear_weights();
+  config.mutable_backbone()->clear_recompute();
+}
+
+// Whether the name is that of a built-in set of generated images.
+inline bool IsDemoDataset(std::string_view name) {
+  return name == "demo" || name.starts_with("demo_shifted_");
+}
+
+}  // namespace fsl
+
+#endif  // FSL_CONFIG_MEANING_H_

@@ -1,0 +1,17 @@
+#ifndef FSL_REPORT_FINDINGS_DOCUMENT_H_
+#define FSL_REPORT_FINDINGS_DOCUMENT_H_
+
+#include <span>
+
+#include "fsl/report/document.h"
+#include "fsl/report/findings.h"
+
+namespace fsl {
+
+// A table for each claim, and how to read them. `scale` may be empty.
+Document FindingsDocument(std::span<const Finding> findings,
+                          const std::string& scale);
+
+}  // namespace fsl
+
+#endif  // FSL_REPORT_FINDINGS_DOCUMENT_H_

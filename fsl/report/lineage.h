@@ -1,0 +1,54 @@
+// A run together with the runs whose weights it stands on.
+
+#ifndef FSL_REPORT_LINEAGE_H_
+#define FSL_REPORT_LINEAGE_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "fsl/proto/config.pb.h"
+#include "fsl/tracking/tracker.h"
+
+namespace fsl {
+
+// Oldest first, as far back as the database has them. Never empty.
+using Lineage = std::vector<RunRecord>;
+
+absl::StatusOr<Lineage> ReadLineage(const Tracker& tracker,
+                                    const RunRecord& run);
+// Of the run whose id starts so.
+absl::StatusOr<Lineage> ResolveLineage(const Tracker& tracker,
+                                       const std::string& id_or_prefix);
+// The same for a finished evaluation. A training stands for its only one.
+absl::StatusOr<Lineage> ResolveEvaluation(const Tracker& tracker,
+                                          const std::string& id);
+
+// Null if there is none.
+const RunRecord* FindStage(const Lineage& lineage, Stage stage);
+
+int64_t TrainingSeed(const Lineage& lineage);
+
+// Without the fields that a later version may have added.
+RunConfig StoredConfig(const RunRecord& run);
+
+// Equal for two lineages if only their training seeds differ.
+std::string Recipe(const Lineage& lineage);
+
+// All that decides the images of an evaluation's episode i, by name.
+std::map<std::string, std::string> EpisodeFields(const RunRecord& evaluation);
+
+// A finished evaluation.
+struct Result {
+  // Null if it has no such metric.
+  const EpisodeMetric* Find(const std::string& metric) const;
+
+  Lineage lineage;
+  std::vector<EpisodeMetric> metrics;
+};
+
+}  // namespace fsl
+
+#endif  // FSL_REPORT_LINEAGE_H_

@@ -1,0 +1,36 @@
+#ifndef FSL_REPORT_REPORT_H_
+#define FSL_REPORT_REPORT_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "fsl/tracking/tracker.h"
+
+namespace fsl {
+
+enum class ReportFormat : uint8_t {
+  kMarkdown,
+  kLatex,
+  kCsv,
+  kClaimsCsv,
+  kHtml
+};
+
+// Whatever is empty leaves nothing out.
+struct ReportRequest {
+  std::vector<std::string> experiments;
+  std::string scale, only;
+  ReportFormat format = ReportFormat::kMarkdown;
+  std::filesystem::path gnuplot;  // for HTML
+};
+
+// A table for each scale, variant and data set of each experiment.
+absl::StatusOr<std::string> Report(const Tracker& tracker,
+                                   const ReportRequest& request);
+
+}  // namespace fsl
+
+#endif  // FSL_REPORT_REPORT_H_

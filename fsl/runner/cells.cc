@@ -1,0 +1,70 @@
+#include "fsl/runner/cells.h"
+
+#include <algorithm>
+
+#include "fsl/base/status.h"
+#include "fsl/runner/stages.h"
+
+namespace fsl {
+
+absl::StatusOr<std::vector<OpenCell>> OpenCells(std::span<const Cell> planned,
+                                                const Workspace& workspace) {
+  std::vector<OpenCell> cells;
+  for (const Cell& cell : planned) {
+    cells.push_back({cell, OpenInputs(cell.config, workspace.data_dir)});
+    const absl::Status& status = cells.back().inputs.status();
+    if (status.ok() || absl::IsNotFound(status)) continue;
+    return Within(absl::StrCat(cell.experiment, ", ", cell.Label()), status);
+  }
+  return cells;
+}
+
+absl::StatusOr<std::vector<OpenCell>> OpenCells(
+    std::span<const Experiment> experiments, const Selection& selection,
+    const Workspace& workspace) {
+  FSL_ASSIGN_OR_RETURN(const auto planned, PlanCells(experiments, selection));
+  auto cells = OpenCells(planned, workspace);
+  if (cells.ok()) return cells;
+  return absl::Status(
+      cells.status().code(),
+      absl::StrCat(cells.status().message(),
+                   " --set changes fields, and --only chooses cells."));
+}
+
+absl::Status CheckSomeHaveData(std::span<const OpenCell> cells) {
+  const bool some = std::ranges::any_of(
+      cells, [](const OpenCell& cell) { return cell.inputs.ok(); });
+  return some ? absl::OkStatus() : cells[0].inputs.status();
+}
+
+CellRecord RecordOf(const OpenCell& cell, const Chain& chain) {
+  CellRecord record{.experiment = cell.experiment,
+                    .row_label = cell.row,
+                    .column_label = cell.column,
+                    .scale = cell.scale,
+                    .variant = cell.variant,
+                    .dataset = DataName(cell.config),
+                    .numerics_version = kNumericsVersion,
+                    .seed = cell.config.train().seed()};
+  if (!cell.inputs.ok()) {
+    record.status = CellStatus::kMissing;
+    record.message = cell.inputs.status().message();
+    return record;
+  }
+  const auto both = [&](std::string PackInfo::* field) {
+    return JoinIfTwoDatasets(cell.config, cell.inputs->train.info().*field,
+                             cell.inputs->test.info().*field);
+  };
+  record.data_fingerprint = both(&PackInfo::fingerprint);
+  record.benchmark = both(&PackInfo::benchmark);
+  for (const RunRecord& run : chain.runs) {
+    (run.stage == Stage::kPretrain ? record.pretrain_id
+     : run.stage == Stage::kTrain  ? record.train_id
+                                   : record.eval_id) = run.id;
+  }
+  record.status = chain.failure.ok() ? CellStatus::kDone : CellStatus::kFailed;
+  record.message = chain.failure.message();
+  return record;
+}
+
+}  // namespace fsl

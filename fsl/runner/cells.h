@@ -1,0 +1,34 @@
+// Cells with their data, and their records.
+
+#ifndef FSL_RUNNER_CELLS_H_
+#define FSL_RUNNER_CELLS_H_
+
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "fsl/runner/plan.h"
+#include "fsl/runner/runner.h"
+
+namespace fsl {
+
+struct OpenCell : Cell {
+  absl::StatusOr<Inputs> inputs;  // kNotFound if a data set is missing
+};
+
+// The cells, once all have passed every check.
+absl::StatusOr<std::vector<OpenCell>> OpenCells(std::span<const Cell> planned,
+                                                const Workspace& workspace);
+absl::StatusOr<std::vector<OpenCell>> OpenCells(
+    std::span<const Experiment> experiments, const Selection& selection,
+    const Workspace& workspace);
+
+// Cells without data are an error only if there are no others.
+absl::Status CheckSomeHaveData(std::span<const OpenCell> cells);
+
+// `chain` is empty for a cell without data.
+CellRecord RecordOf(const OpenCell& cell, const Chain& chain);
+
+}  // namespace fsl
+
+#endif  // FSL_RUNNER_CELLS_H_

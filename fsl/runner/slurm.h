@@ -1,0 +1,31 @@
+#ifndef FSL_RUNNER_SLURM_H_
+#define FSL_RUNNER_SLURM_H_
+
+#include <ostream>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "fsl/runner/cells.h"
+
+namespace fsl {
+
+struct Submission {
+  // `fsl job`, and the flags that give it this selection and workspace.
+  std::vector<std::string> job_command;
+  std::string device = "auto";
+  int threads = 0;     // 0 leaves the number of CPUs to Slurm
+  std::string sbatch;  // further options, as on an #SBATCH line
+  bool dry_run = false;
+};
+
+// Submits a job array for each stage that has work, each after the one before.
+// A dry run prints their scripts and writes nothing.
+absl::Status Submit(std::span<const Experiment> experiments,
+                    const Selection& selection, const Submission& submission,
+                    const Workspace& workspace, std::ostream& out);
+
+}  // namespace fsl
+
+#endif  // FSL_RUNNER_SLURM_H_

@@ -1,0 +1,38 @@
+#include "tools/cli/shared_flags.h"
+
+#include <algorithm>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "fsl/base/status.h"
+
+DEFINE_string(scale, "",
+              "demo (built-in data, minutes), small (real data, Conv4, fit for "
+              "a CPU) or paper (the paper's protocol). By default a table runs "
+              "at demo, or at small with --dataset, and a report has all.");
+DEFINE_string(only, "",
+              "Only the cells whose \"row / column\" label contains this text; "
+              "^ and $ stand for its ends.");
+DEFINE_string(seeds, "0", "Training seeds, such as 0,1,2.");
+DEFINE_string(name, "", "The name to give what is imported.");
+DEFINE_string(
+    format, "md",
+    "md or csv; for rows also json, and for a report also latex or html.");
+DEFINE_bool(dry_run, false, "Print the plan, and do none of it.");
+
+namespace fsl {
+
+absl::StatusOr<std::vector<uint32_t>> SeedsFromFlags() {
+  std::vector<uint32_t> seeds;
+  for (const absl::string_view item : absl::StrSplit(FLAGS_seeds, ',')) {
+    uint32_t seed = 0;
+    if (!absl::SimpleAtoi(item, &seed) || std::ranges::count(seeds, seed) > 0) {
+      return InputError("--seeds=", FLAGS_seeds,
+                        " must list different whole numbers, such as 0,1,2.");
+    }
+    seeds.push_back(seed);
+  }
+  return seeds;
+}
+
+}  // namespace fsl

@@ -1,0 +1,25 @@
+// Flags that commands of several kinds take.
+
+#ifndef TOOLS_CLI_SHARED_FLAGS_H_
+#define TOOLS_CLI_SHARED_FLAGS_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "gflags/gflags.h"
+
+DECLARE_string(scale);
+DECLARE_string(only);
+DECLARE_string(seeds);
+DECLARE_string(name);
+DECLARE_string(format);
+DECLARE_bool(dry_run);
+
+namespace fsl {
+
+absl::StatusOr<std::vector<uint32_t>> SeedsFromFlags();
+
+}  // namespace fsl
+
+#endif  // TOOLS_CLI_SHARED_FLAGS_H_

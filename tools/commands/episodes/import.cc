@@ -1,0 +1,36 @@
+#include <iostream>
+
+#include "fsl/base/status.h"
+#include "fsl/runner/episodes.h"
+#include "tools/cli/shared_flags.h"
+#include "tools/commands/commands.h"
+
+namespace fsl {
+namespace {
+
+absl::Status Run(std::span<const std::string> arguments) {
+  const std::filesystem::path file = arguments[0];
+  return ImportEpisodes(file,
+                        FLAGS_name.empty() ? file.stem().string() : FLAGS_name,
+                        {DatabasePath()}, std::cout);
+}
+
+}  // namespace
+
+Command EpisodesImportCommand() {
+  return {
+      .name = "episodes import",
+      .arguments = "FILE",
+      .help = R"(Stores another program's accuracies on exported episodes.
+FILE is CSV with the columns run, episode, accuracy (in percent) and, if there are
+several, seed. The method gets a row in each table that uses the run, under --name
+or else the file's name.
+
+  fsl episodes import scores.csv --name='My method')",
+      .flags = {"db", "name"},
+      .argument_count = 1,
+      .run = Run,
+  };
+}
+
+}  // namespace fsl

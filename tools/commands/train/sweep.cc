@@ -1,0 +1,41 @@
+#include "fsl/runner/sweep.h"
+
+#include <iostream>
+
+#include "fsl/base/status.h"
+#include "tools/commands/commands.h"
+#include "tools/training/flags.h"
+
+DEFINE_string(grid, "",
+              "Config fields with their values, such as "
+              "'train.optimizer.rate=0.1,0.01 episode.shots=1,5'.");
+
+namespace fsl {
+namespace {
+
+absl::Status Run(std::span<const std::string> arguments) {
+  Sweep sweep{.file = arguments[0], .grid = FLAGS_grid};
+  FSL_ASSIGN_OR_RETURN(sweep.seeds, SeedsFromFlags());
+  FSL_ASSIGN_OR_RETURN(sweep.overrides, OverridesWithDataset());
+  FSL_ASSIGN_OR_RETURN(const Workspace workspace, WorkspaceFromFlags());
+  return RunSweep(sweep, workspace, std::cout);
+}
+
+}  // namespace
+
+Command SweepCommand() {
+  return {
+      .name = "sweep",
+      .arguments = "CONFIG",
+      .help = R"(Runs a config over a grid of fields and seeds, as a table.
+Finished runs are reused.
+
+  fsl sweep mine.textproto --grid='objective.llc.gamma=0,0.5,1' --seeds=0,1,2 \
+      --set='eval { split: VAL }')",
+      .flags = WithTrainingFlags({"grid", "seeds"}),
+      .argument_count = 1,
+      .run = Run,
+  };
+}
+
+}  // namespace fsl
