@@ -5,6 +5,7 @@ cc_test(
     deps = [
         "//fsl/base:files",
         "//fsl/base:hash",
+        "//fsl/base:process",
         "//fsl/base:random",
         "//tests/tracking:example",
         "//third_party:gtest_main",

@@ -7,12 +7,24 @@
 
 #include "fsl/base/files.h"
 #include "fsl/base/hash.h"
+#include "fsl/base/process.h"
 #include "fsl/base/random.h"
 #include "fsl/base/status.h"
 #include "tests/tracking/example.h"
 
 namespace fsl {
 namespace {
+
+TEST(Process, AShellWordStandsForItsTextAlone) {
+  for (const std::string text :
+       {"", "--a=b/c", "it's $(exit) `x` \\ \"é\" * ~ !", "a\n'b'\\\t$é1"}) {
+    const std::string word = ShellWord(text);
+    EXPECT_EQ(word.find('\n'), std::string::npos);
+    EXPECT_EQ(RunProcess({"bash"}, "printf '<%s>' " + word).value(),
+              "<" + text + ">");
+  }
+  EXPECT_FALSE(RunProcess({"bash"}, "exit 3").ok());
+}
 
 TEST(RandomKey, IsSplitMix64) {
   EXPECT_EQ(RandomKey().Bits(0), 0xe220a8397b1dcdafU);

@@ -4,18 +4,33 @@ cc_test(
     srcs = [
         "figures_test.cc",
         "formats_test.cc",
-        "table_text_test.cc",
+        "report_test.cc",
+        "seeded_table.h",
+        "table_document_test.cc",
+        "verdicts_test.cc",
     ],
-    data = ["@fsl_plot//:bin/gnuplot"],
+    data = [
+        "//:docs/database.md",
+        "@fsl_plot//:bin/gnuplot",
+    ],
     env = {"GNUPLOT": "$(rootpath @fsl_plot//:bin/gnuplot)"},
     deps = [
-        "//fsl/report:figures",
-        "//fsl/report:markdown",
-        "//fsl/report:query_text",
-        "//fsl/report:table_text",
+        "//fsl/report",
+        "//fsl/report:comparison",
         "//tests/support:text_proto",
         "//tests/tracking:example",
         "//third_party:abseil",
+        "//third_party:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "simulation_test",
+    size = "small",
+    srcs = ["simulation_test.cc"],
+    deps = [
+        "//fsl/base:random",
+        "//fsl/report:findings",
         "//third_party:gtest_main",
     ],
 )

@@ -24,7 +24,8 @@ class FiguresTest : public testing::Test {
     WriteExample(tracker);
     EXPECT_OK(tracker.SaveTable("table1", table));
     EXPECT_OK(tracker.SaveCell(cell));
-    return DrawFigures(tracker, {"table1", "small", "", {"f1"}, 1, {0}, ""},
+    const TableSelection selection{"table1", "small", "", {"f1"}, 1, {0}, ""};
+    return DrawFigures(tracker, MeasureTable(tracker, selection).value(),
                        plotter);
   }
 

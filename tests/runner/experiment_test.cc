@@ -101,6 +101,21 @@ TEST_F(RunnerTest, AnInterruptedRunEndsWithTheSameBits) {
   EXPECT_EQ(Sql(record), unbroken);
 }
 
+TEST_F(RunnerTest, DoesNotResumeFromAStateThatAnotherDatabaseLeft) {
+  const Selection cell{.only = "^ProtoNet / 1", .overrides = Tiny()};
+  std::atomic<bool> stop = true;
+  workspace.stop = &stop;
+  for (const char* name : {"a.db", "b.db", "b.db"}) {
+    workspace.database = folder / name;
+    EXPECT_TRUE(absl::IsCancelled(RunTable(cell)));
+  }
+  // The store has step 2 now, and a.db's curve ends at step 1.
+  workspace.database = folder / "a.db";
+  stop = false;
+  EXPECT_OK(RunTable(cell));
+  EXPECT_EQ(Sql("SELECT max(resumed_step) FROM attempts"), "0");
+}
+
 TEST_F(RunnerTest, RetrainsAParentWhoseCheckpointIsGone) {
   EXPECT_OK(RunTable({.only = "ProtoNet / 1", .overrides = Tiny()}));
   std::filesystem::remove_all(workspace.store().folder);

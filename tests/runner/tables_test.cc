@@ -173,9 +173,10 @@ TEST_F(RunnerTest, EveryTableRunsForAFewSteps) {
                 "cells"),
             "21|0");
   EXPECT_EQ(Sql("SELECT max(attempt) FROM attempts"), "1");
-  EXPECT_THAT(
-      out.str(),
-      testing::Not(testing::ContainsRegex("\\| (not run|no [a-z_]+) ")));
+  // Every cell has its figure, and every claim its effects.
+  EXPECT_THAT(absl::StrReplaceAll(out.str(), {{"| no verdict", ""}}),
+              testing::Not(testing::ContainsRegex(
+                  "\\| (not run|no [a-z_]+) |Not run|↳[^|]*−[^|]*\\| - ")));
 
   EXPECT_EQ(Sql("SELECT count(DISTINCT train_id), count(DISTINCT eval_id) FROM "
                 "cells WHERE experiment = 'llc_table2'"),

@@ -19,13 +19,18 @@ cc_test(
     name = "tracking_test",
     size = "small",
     srcs = [
+        "effect_test.cc",
         "file_test.cc",
+        "lease_test.cc",
+        "merge_test.cc",
         "tracker_test.cc",
     ],
     data = ["version1.db"],
     deps = [
         ":example",
         "//fsl/tracking:database",
+        "//fsl/tracking:effect",
+        "//fsl/tracking:merge",
         "//fsl/tracking:statistics",
         "//fsl/tracking:tracker",
         "//third_party:gtest_main",

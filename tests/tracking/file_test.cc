@@ -1,8 +1,10 @@
 // The database as a file: versions, damage, crashes and concurrent use.
 
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -133,6 +135,50 @@ TEST_F(FileTest, AReaderRecoversFromAWriterThatDied) {
   ASSERT_NE(Content(file_), before);
   EXPECT_EQ(Tracker::OpenReadOnly(file_).value().ResolveRun("b").value().config,
             ExampleRun("").config);
+}
+
+TEST_F(FileTest, ABriefWriterGivesUpOnAReadersLockAndLosesNothing) {
+  Create();
+  Tracker tracker = Tracker::Open(file_).value();
+  Database reader = Connect();
+  EXPECT_OK(reader.Script("BEGIN; SELECT * FROM runs"));
+  const std::vector<StepMetric> point = {{4, "loss/total", 1}};
+  EXPECT_THAT(tracker.LogSteps("aa02", point, Database::Patience::kBrief),
+              IsError(kUnavailable, "locked"));
+  EXPECT_OK(reader.Script("COMMIT"));
+  EXPECT_EQ(tracker.LastStep("aa02").value(), 3);
+  EXPECT_OK(tracker.LogSteps("aa02", point, Database::Patience::kBrief));
+  EXPECT_EQ(tracker.LastStep("aa02").value(), 4);
+}
+
+TEST_F(FileTest, AFullDiskUndoesTheWrite) {
+  Create();
+  const std::string before = Content(file_);
+  const auto write_too_much = [&] {
+    const rlimit size = {before.size(), before.size()};
+    setrlimit(RLIMIT_FSIZE, &size);
+    std::signal(SIGXFSZ, SIG_IGN);
+    const absl::Status status = Tracker::Open(file_)->EndRun(
+        "bb03", Accuracies(std::vector<double>(10'000)));
+    std::_Exit(testing::Value(status, IsError(kResourceExhausted, "free space"))
+                   ? 0
+                   : 1);
+  };
+  EXPECT_EXIT(write_too_much(), testing::ExitedWithCode(0), "");
+  EXPECT_EQ(Content(file_), before);
+}
+
+TEST_F(FileTest, ASketchOfALongCurveKeepsItsShapeAndItsEnd) {
+  Create();
+  Tracker tracker = Tracker::Open(file_).value();
+  std::vector<StepMetric> line;
+  for (int step = 1; step <= 1003; ++step)
+    line.push_back({step, "x", 2.0 * step});
+  EXPECT_OK(tracker.LogSteps("aa01", line));
+  const auto sketch = tracker.Sketch("aa01", "x", 10).value();
+  ASSERT_EQ(sketch.size(), 10);
+  EXPECT_THAT(sketch.back(), testing::FieldsAre(1003, "x", 984 + 1003));
+  EXPECT_EQ(tracker.Sketch("aa02", "val/accuracy", 10).value().size(), 2);
 }
 
 TEST_F(FileTest, ProcessesThatCreateItTogetherLoseNoRows) {

@@ -1,4 +1,4 @@
-#include "fsl/report/table_text.h"
+#include "fsl/report/table_document.h"
 
 #include <string>
 #include <string_view>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
+#include "fsl/report/markdown.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/tracking/example.h"
@@ -18,7 +19,7 @@ using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-class TableTextTest : public testing::Test {
+class TableDocumentTest : public testing::Test {
  protected:
   void SetUp() override { WriteExample(tracker_); }
 
@@ -34,19 +35,22 @@ class TableTextTest : public testing::Test {
     if (status == CellStatus::kMissing) cell.data_fingerprint = "";
     EXPECT_OK(tracker_.SaveCell(cell));
   }
-  std::string Text() { return TableText(tracker_, selection_).value(); }
+  absl::StatusOr<Document> Make() {
+    return TableDocument(MeasureTable(tracker_, selection_).value());
+  }
+  std::string Text() { return Markdown(Make().value()); }
 
   Tracker tracker_ = Tracker::Open(FreshFolder() / "fsl.db").value();
   TableSelection selection_ = {"table1", "small", "", {"f1"}, 1, {0}, ""};
   int runs_ = 0;
 };
 
-TEST_F(TableTextTest, ShowsEachKindOfCell) {
+TEST_F(TableDocumentTest, ShowsEachKindOfCell) {
   Stop(ExampleCell("MAML", "1-shot"), CellStatus::kFailed, "loss is <nan>");
   Stop(ExampleCell("MAML", "5-shot"), CellStatus::kFailed, "loss is <nan>");
   EXPECT_EQ(Text(), R"(## Table 1
 
-- Scale: small
+- Scale: small; numerics version 1
 - Data: mini, fingerprint f1
 - Training seed: 0 (n=1, so the spread over seeds is unknown)
 - Accuracy in percent, mean ± 95% interval over 4 episodes
@@ -79,7 +83,7 @@ a label names, and all seeds share it. Compare rows with each other, not with th
 )");
 }
 
-TEST_F(TableTextTest, DemoFiguresAreNeverCalledMeasured) {
+TEST_F(TableDocumentTest, DemoFiguresAreNeverCalledMeasured) {
   CellRecord cell = ExampleCell("MAML", "1-shot");
   cell.scale = cell.dataset = selection_.scale = "demo";
   cell.benchmark = "";
@@ -94,7 +98,7 @@ TEST_F(TableTextTest, DemoFiguresAreNeverCalledMeasured) {
       HasSubstr("\n    tools/bazel run //experiments:table1 -- --scale=small"));
 }
 
-TEST_F(TableTextTest, ANameAloneDoesNotMakeTheBenchmark) {
+TEST_F(TableDocumentTest, ANameAloneDoesNotMakeTheBenchmark) {
   CellRecord cell = ExampleCell("MAML", "1-shot");
   cell.dataset = std::exchange(cell.benchmark, "");
   Finish(cell, {30, 30});
@@ -102,7 +106,7 @@ TEST_F(TableTextTest, ANameAloneDoesNotMakeTheBenchmark) {
               HasSubstr("did not recognise the classes of mini_imagenet"));
 }
 
-TEST_F(TableTextTest, AColumnShowsItsOwnMetricFirst) {
+TEST_F(TableDocumentTest, AColumnShowsItsOwnMetricFirst) {
   Table table = ExampleTable();
   table.mutable_column(0)->set_metric("consistency");
   EXPECT_OK(tracker_.SaveTable("table1", table));
@@ -114,7 +118,7 @@ TEST_F(TableTextTest, AColumnShowsItsOwnMetricFirst) {
             "consistency");
 }
 
-TEST_F(TableTextTest, PoolsFinishedSeedsAndCountsFailedOnes) {
+TEST_F(TableDocumentTest, PoolsFinishedSeedsAndCountsFailedOnes) {
   Finish(ExampleCell("MAML", "1-shot", 0), {0, 0});  // rerun below
   Finish(ExampleCell("MAML", "1-shot", 0), {40, 60});
   Finish(ExampleCell("MAML", "1-shot", 1), {54, 50});
@@ -131,7 +135,7 @@ TEST_F(TableTextTest, PoolsFinishedSeedsAndCountsFailedOnes) {
   EXPECT_THAT(Text(), Not(HasSubstr("sd 0")));
 }
 
-TEST_F(TableTextTest, NeverPoolsOtherDataOrEpisodes) {
+TEST_F(TableDocumentTest, NeverPoolsOtherDataOrEpisodes) {
   selection_.seeds = {0, 1};
   CellRecord other = ExampleCell("MAML", "1-shot", 1);
   other.data_fingerprint = "f2";
@@ -147,12 +151,12 @@ TEST_F(TableTextTest, NeverPoolsOtherDataOrEpisodes) {
   EXPECT_THAT(Text(), HasSubstr("Left out"));
 }
 
-TEST_F(TableTextTest, ShortensBothHalvesOfAFingerprint) {
+TEST_F(TableDocumentTest, ShortensBothHalvesOfAFingerprint) {
   selection_.data_fingerprints = {"0123456789abcdef+fedcba9876543210"};
   EXPECT_THAT(Text(), HasSubstr("fingerprint 0123456789ab+fedcba987654\n"));
 }
 
-TEST_F(TableTextTest, KeepsVariantsAndNumericsVersionsApart) {
+TEST_F(TableDocumentTest, KeepsVariantsAndNumericsVersionsApart) {
   selection_.numerics_version = 2;
   EXPECT_THAT(Text(), ContainsRegex("LLC +\\| not run"));
   selection_.numerics_version = 1;
@@ -161,7 +165,7 @@ TEST_F(TableTextTest, KeepsVariantsAndNumericsVersionsApart) {
   EXPECT_THAT(Text(), HasSubstr("- Variant: train { steps: 1 }\n"));
 }
 
-TEST_F(TableTextTest, MissingDataShowsNoEarlierFigure) {
+TEST_F(TableDocumentTest, MissingDataShowsNoEarlierFigure) {
   selection_.data_fingerprints = {};
   Stop(ExampleCell("LLC", "1-shot"), CellStatus::kMissing, "import it");
   Stop(ExampleCell("LLC", "5-shot"), CellStatus::kMissing, "import it");
@@ -171,16 +175,16 @@ TEST_F(TableTextTest, MissingDataShowsNoEarlierFigure) {
                                 "Short schedules.\n"));
 }
 
-TEST_F(TableTextTest, OnlyKeepsMatchingRows) {
+TEST_F(TableDocumentTest, OnlyKeepsMatchingRows) {
   selection_.only = "ML / 5";
   EXPECT_THAT(Text(), HasSubstr("| MAML"));
   EXPECT_THAT(Text(), Not(ContainsRegex("LLC|Old|Others|Departure")));
   selection_.only = "nothing";
-  EXPECT_THAT(TableText(tracker_, selection_).status(),
+  EXPECT_THAT(Make().status(),
               IsError(absl::StatusCode::kInvalidArgument, "'nothing'"));
 }
 
-TEST_F(TableTextTest, AWideTableGoesOnBelow) {
+TEST_F(TableDocumentTest, AWideTableGoesOnBelow) {
   Table table = ExampleTable();
   for (const char* label : {"10-shot", "20-shot", "30-shot"}) {
     table.add_column()->set_label(label);

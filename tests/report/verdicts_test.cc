@@ -1,0 +1,187 @@
+#include "fsl/report/claims.h"
+#include "fsl/report/comparison.h"
+#include "fsl/report/markdown.h"
+#include "fsl/report/table_document.h"
+#include "tests/report/seeded_table.h"
+
+namespace fsl {
+namespace {
+
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using enum Verdict;
+
+class VerdictsTest : public SeededTableTest {
+ protected:
+  void Claim(const std::string& comparisons) {
+    Add("claim { text: 'It is so' source: 'p. 1' column: '1-shot' " +
+        comparisons + " }");
+  }
+  MeasuredTable Measured() {
+    return MeasureTable(tracker, StoredSelections(tracker, "table1").value()[0])
+        .value();
+  }
+  std::vector<Verdict> Verdicts() {
+    std::vector<Verdict> verdicts;
+    for (const Finding& finding : JudgeClaims(Measured()))
+      verdicts.push_back(finding.verdict);
+    return verdicts;
+  }
+  std::string Text() { return Markdown(TableDocument(Measured()).value()); }
+  std::string Compare(const std::string& a, const std::string& b, bool all) {
+    const auto document = CompareRuns(tracker, a, b, all);
+    return document.ok() ? Markdown(*document) : document.status().ToString();
+  }
+};
+
+constexpr char kBeats[] = "compare { row: 'LLC' than: 'MAML' }";
+
+TEST_F(VerdictsTest, GivesTheEffectItsIntervalAndWhatCouldBeDetected) {
+  Claim(kBeats);
+  Finish("MAML", {50, 51, 52});
+  Finish("LLC", {51.9, 53, 54.1});
+  // The differences deviate by 0.1, and t is 4.30.
+  EXPECT_THAT(Text(), HasSubstr(R"(#### It is so (accuracy; p. 1)
+
+| Seeds × episodes, confidence   | effect       | published | detectable |
+|--------------------------------|--------------|-----------|------------|
+| 1-shot: 3 × 20, 95%, p < 0.001 | supported    |           |            |
+|   ↳ LLC − MAML > 0             | +2.00 ± 0.25 | +1.25     | 0.33       |
+
+- All seeds of a side share one pre-training)"));
+  EXPECT_THAT(Text(), HasSubstr("### Verdicts at small scale"));
+}
+
+TEST_F(VerdictsTest, SeedsThatDisagreeAreInconclusiveHoweverManyEpisodes) {
+  Claim(kBeats);
+  episodes = 2000;
+  Finish("MAML", {50, 50, 50});
+  Finish("LLC", {54, 50, 52});
+  EXPECT_THAT(Verdicts(), ElementsAre(kInconclusive));
+  Finish("LLC", {48, 48.1, 47.9});
+  EXPECT_THAT(Verdicts(), ElementsAre(kContradicted));
+}
+
+TEST_F(VerdictsTest, HolmCountsTheClaimsThatCanBeTested) {
+  Finish("MAML", {50, 50, 50});
+  Finish("LLC", {52.7, 52, 51.3});  // p = 0.038
+  Claim(kBeats);
+  Claim("compare { row: 'Aug' than: 'MAML' }");
+  EXPECT_THAT(Verdicts(), ElementsAre(kSupported, kNotRun));
+  EXPECT_THAT(Text(), HasSubstr("Not run: It is so (1-shot)."));
+  Finish("Aug", {49, 50, 51});
+  EXPECT_THAT(Verdicts(), ElementsAre(kInconclusive, kInconclusive));
+  // Choosing rows does not shrink the family.
+  MeasuredTable chosen = Measured();
+  chosen.selection.only = "LLC";
+  EXPECT_THAT(JudgeClaims(chosen),
+              ElementsAre(testing::Field(&Finding::verdict, kInconclusive)));
+}
+
+TEST_F(VerdictsTest, BestNeedsEveryComparison) {
+  Claim("compare { row: 'LLC' than: ['MAML', 'Aug'] }");
+  Finish("MAML", {40, 40.1, 39.9});
+  Finish("LLC", {50, 50, 50});
+  EXPECT_THAT(Verdicts(), ElementsAre(kWithheld));
+  for (const auto& [rival, verdict] : {std::pair(45.0, kSupported),
+                                       {49.9, kInconclusive},
+                                       {55, kContradicted}}) {
+    Finish("Aug", {rival - 0.2, rival, rival + 0.2});
+    EXPECT_THAT(Verdicts(), ElementsAre(verdict)) << rival;
+  }
+}
+
+TEST_F(VerdictsTest, AnAbsenceIsShownOnlyWithinItsMargin) {
+  Claim("compare { row: 'Aug' than: 'MAML' below: 0.5 }");
+  Finish("MAML", {50, 50, 50});
+  Finish("Aug", {48, 50, 52});  // no gain is seen, and none is ruled out
+  EXPECT_THAT(Verdicts(), ElementsAre(kInconclusive));
+  Finish("Aug", {45, 45.1, 44.9});
+  EXPECT_THAT(Verdicts(), ElementsAre(kSupported));
+  Claim(
+      "compare { row: 'Aug' than: 'MAML' above: -11 below: -9 relative: true "
+      "}");
+  Claim("compare { row: 'Aug' than: 'MAML' above: -0.5 below: 0.5 }");
+  EXPECT_THAT(Verdicts(), ElementsAre(kSupported, kSupported, kContradicted));
+}
+
+TEST_F(VerdictsTest, ASideDoesNotWinByItsSurvivors) {
+  Claim(kBeats);
+  Finish("MAML", {50, 50, 50, 50, -1});
+  Finish("LLC", {52, 52.1, 51.9, 52, 52});
+  EXPECT_THAT(Verdicts(), ElementsAre(kSupported));
+  Finish("LLC", {52, 52.1, 51.9, -1, -1});
+  EXPECT_THAT(Verdicts(), ElementsAre(kInconclusive));
+  EXPECT_THAT(Text(), ContainsRegex("seeds of LLC +\\| 2 failed"));
+  EXPECT_THAT(Text(), HasSubstr("looks better has failed seeds"));
+}
+
+TEST_F(VerdictsTest, TwoSeedsOrADemoShowTheEffectWithoutAVerdict) {
+  Claim(kBeats);
+  Finish("MAML", {50, 50, 50});
+  Finish("LLC", {60, 60});
+  EXPECT_THAT(Verdicts(), ElementsAre(kWithheld));
+  EXPECT_THAT(Text(), ContainsRegex("\\+10.00 .*fewer than 3 seeds"));
+  scale = "demo";
+  Finish("MAML", {50, 50, 50});
+  Finish("LLC", {60, 60, 60});
+  const auto demo = StoredSelections(tracker, "table1").value().at(1);
+  EXPECT_THAT(
+      Markdown(TableDocument(MeasureTable(tracker, demo).value()).value()),
+      ContainsRegex("demo effect.*no verdict.*\\+10.00 "));
+}
+
+TEST_F(VerdictsTest, PairsOnlyIdenticalEpisodes) {
+  Claim(kBeats);
+  Finish("MAML", {50, 50, 50});
+  episodes = 50;
+  Finish("LLC", {60, 60, 60});
+  EXPECT_THAT(Text(), ContainsRegex("3 × 20[^\n]*supported"));
+  evaluation = "seed: 1";
+  Finish("LLC", {60, 60, 60});
+  EXPECT_THAT(Text(), HasSubstr("No verdict, as the two sides met other"));
+}
+
+TEST_F(VerdictsTest, RefusesAClaimAboutNothing) {
+  for (const char* claim :
+       {"", "compare { row: 'LLC' }", "compare { row: 'LLC' than: 'Old' }",
+        "column: '2-shot' compare { row: 'LLC' than: 'MAML' }",
+        "compare { row: 'LLC' than: 'MAML' above: 1 below: 1 }"}) {
+    Table bad = table;
+    *bad.add_claim() = TextProto<fsl::Claim>(claim);
+    EXPECT_TRUE(absl::IsInvalidArgument(CheckClaims(bad))) << claim;
+  }
+}
+
+TEST_F(VerdictsTest, CompareJudgesAnyTwoRuns) {
+  Finish("MAML", {50, 51, 52, -1});
+  Finish("LLC", {51.9, 53, 54.1});
+  EXPECT_THAT(Compare("LLC-eval-0", "MAML-train-2", false),
+              ContainsRegex("no verdict.* -0.10 ± "));
+  EXPECT_THAT(Compare("LLC-eval-0", "MAML-eval-2", true),
+              ContainsRegex("train.steps.*supported.*\\+2.00 ± 0.25.*"
+                            "seeds of B +\\| 1 failed"));
+  EXPECT_THAT(Compare("LLC-eval-0", "MAML-train-3", false),
+              HasSubstr("is no evaluation"));
+}
+
+TEST_F(VerdictsTest, CompareRefusesOtherEpisodes) {
+  Finish("MAML", {50});
+  const auto refusal = [&] {
+    Finish("LLC", {60});
+    return Compare("LLC" + tag + "-eval-0", "MAML-eval-0", false);
+  };
+  EXPECT_THAT(refusal(), Not(HasSubstr("other episodes")));
+  evaluation = "split: VAL";
+  EXPECT_THAT(refusal(), HasSubstr("episodes: eval.split is VAL and TEST."));
+  evaluation = "";
+  episodes = 30;
+  EXPECT_THAT(refusal(), HasSubstr("eval.episodes is 30 and 20"));
+  tag = fingerprint = "f2";
+  EXPECT_THAT(refusal(), HasSubstr("data fingerprint is f2 and f1"));
+}
+
+}  // namespace
+}  // namespace fsl
