@@ -16,8 +16,11 @@ inline void ClearWhatChangesNoResult(RunConfig& config) {
   config.mutable_backbone()->clear_recompute();
 }
 
-// Whether the name is that of a built-in set of generated images.
+// Whether NAME, or a half of TRAIN+TEST, is a built-in set of generated images.
 inline bool IsDemoDataset(std::string_view name) {
+  if (const size_t plus = name.find('+'); plus != std::string_view::npos)
+    return IsDemoDataset(name.substr(0, plus)) ||
+           IsDemoDataset(name.substr(plus + 1));
   return name == "demo" || name.starts_with("demo_shifted_");
 }
 

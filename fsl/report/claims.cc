@@ -99,7 +99,7 @@ Contrast Compare(const Claim::Comparison& compare, const Side& a,
 Finding Examine(const MeasuredTable& table, const Claim& claim,
                 const std::string& column) {
   Finding finding{claim.text(), claim.source(), column};
-  if (table.selection.scale == "demo") {
+  if (table.demo) {
     finding.reason = kDemoReason;
   } else if (claim.paper_scale_only() && table.selection.scale != "paper") {
     finding.reason = "the rows differ as claimed only at paper scale";

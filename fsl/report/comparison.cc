@@ -131,7 +131,7 @@ absl::StatusOr<Document> CompareRuns(const Tracker& tracker,
                       .second_failed = b.failed};
     Measure(of_a, of_b, contrast);
     findings.push_back({.claim = "A is above B",
-                        .column = metric.unit,
+                        .column = metric.name,
                         .contrasts = {contrast},
                         .reason = demo ? kDemoReason : ""});
   }
@@ -141,7 +141,10 @@ absl::StatusOr<Document> CompareRuns(const Tracker& tracker,
                        Items{{Describe("A", a, of_a), Describe("B", b, of_b)}}};
   FSL_ASSIGN_OR_RETURN(const Differences differences,
                        FindDifferences(tracker, a.named, tracker, b.named));
-  if (!differences.config.empty()) {
+  // Of an imported run, only the episodes are known.
+  if (!differences.config.empty() &&
+      a.run().provenance.device != kImportedDevice &&
+      b.run().provenance.device != kImportedDevice) {
     document.emplace_back(
         Tabular{{{"Other config"}, {"A"}, {"B"}}, {{"", differences.config}}});
   }

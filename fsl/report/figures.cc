@@ -78,8 +78,8 @@ absl::StatusOr<Sheet> FigureSheet(const Tracker& tracker,
     }
   }
   sheet.caption = absl::StrCat(
-      selection.scale == "demo" ? "Demo, not the paper's experiment"
-                                : "Measured at " + selection.scale + " scale",
+      table.demo ? "Demo, not the paper's experiment"
+                 : "Measured at " + selection.scale + " scale",
       ". Data: ", absl::StrJoin(datasets, ", "), ". Training seed",
       seeds.size() > 1 ? "s " : " ", absl::StrJoin(seeds, ", "),
       selection.variant.empty() ? "" : ". With --set", ". ", sheet.caption);

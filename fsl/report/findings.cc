@@ -69,8 +69,8 @@ bool IsTestable(Finding& finding) {
                                           : "a cell has not run";
     } else if (contrast.effect->seeds < kFewestSeeds && reason.empty()) {
       reason = absl::StrCat(
-          "with fewer than ", kFewestSeeds,
-          " seeds, the luck of training cannot be told from an effect");
+          "fewer than ", kFewestSeeds,
+          " seeds cannot tell an effect from the luck of training");
     }
   }
   if (finding.reason.empty()) finding.reason = reason;
@@ -82,7 +82,14 @@ void Conclude(const Corrected& corrected, Finding& finding) {
   finding.p = corrected.p;
   finding.level = corrected.level;
   finding.verdict = Verdict::kInconclusive;
-  if (corrected.p >= kFamilyLevel) return;
+  if (corrected.p >= kFamilyLevel) {
+    if (std::ranges::any_of(finding.contrasts, [&](const Contrast& contrast) {
+          return contrast.effect->HalfWidth(finding.level) < -Depth(contrast);
+        })) {
+      finding.reason = "one of several comparisons may miss so far by chance";
+    }
+    return;
+  }
   const bool supported = IsInside(finding);
   if (std::ranges::any_of(finding.contrasts, [&](const Contrast& contrast) {
         return RestsOnSurvivors(contrast, supported);

@@ -166,8 +166,9 @@ Document FindingsDocument(std::span<const Finding> findings,
     AddLines(finding, demo ? Mark::kDemo : Mark::kMeasured,
              table.sections.back().lines);
   }
-  Document document = {Heading{
-      3, scale.empty() ? "Verdicts" : "Verdicts at " + scale + " scale"}};
+  Document document = {Heading{3, scale.empty() ? "Verdicts"
+                                  : demo ? "Effects in the demo"
+                                         : "Verdicts at " + scale + " scale"}};
   if (!table.sections.empty()) {
     table.level = 4;
     document.emplace_back(

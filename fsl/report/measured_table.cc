@@ -16,6 +16,7 @@
 #include "absl/status/statusor.h"
 #include "fsl/base/cell_label.h"
 #include "fsl/base/status.h"
+#include "fsl/config/meaning.h"
 #include "fsl/proto/table.pb.h"
 #include "fsl/tracking/records.h"
 #include "fsl/tracking/statistics.h"
@@ -125,15 +126,17 @@ const Table::Entry* MeasuredRow::Published(const std::string& column) const {
 
 absl::StatusOr<MeasuredTable> MeasureTable(const Tracker& tracker,
                                            const TableSelection& selection) {
-  MeasuredTable table{selection};
+  MeasuredTable table{.selection = selection,
+                      .demo = selection.scale == "demo"};
   FSL_ASSIGN_OR_RETURN(table.definition,
                        tracker.LoadTable(selection.experiment));
   FSL_ASSIGN_OR_RETURN(const Records records,
                        tracker.Cells(selection.experiment));
   std::map<std::string, std::map<std::string, Records>> by_label;
   for (const CellRecord& record : records) {
-    if (IsSelected(record, table))
-      by_label[record.row_label][record.column_label].push_back(record);
+    if (!IsSelected(record, table)) continue;
+    by_label[record.row_label][record.column_label].push_back(record);
+    table.demo |= IsDemoDataset(record.dataset);
   }
   for (const Table::Row& row : table.definition.row())
     table.rows.push_back({row});

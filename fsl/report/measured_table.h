@@ -63,6 +63,8 @@ struct MeasuredTable {
   Table definition;
   // The table's own, then any imported ones.
   std::vector<MeasuredRow> rows;
+  // At demo scale, or with generated images at any scale.
+  bool demo = false;
 };
 
 // All rows, whatever the selection's `only` says.

@@ -239,7 +239,9 @@ absl::StatusOr<Document> TableDocument(const MeasuredTable& whole) {
   AddBenchmarkNotes(table, document);
   AddNote(table.definition.note(), document);
   if (table.definition.sweep()) return document;
-  Append(FindingsDocument(JudgeClaims(whole), selection.scale), document);
+  Append(FindingsDocument(JudgeClaims(whole),
+                          table.demo ? "demo" : selection.scale),
+         document);
   AddNote(ScaleNote(selection), document);
   return document;
 }

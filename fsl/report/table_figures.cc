@@ -112,8 +112,7 @@ Tabular TableFigures(const MeasuredTable& table) {
   Tabular figures{.header = {{"Method"}}, .group = 2};
   for (const Table::Column& column : table.definition.column()) {
     figures.header.push_back(
-        {column.label() +
-         (table.selection.scale == "demo" ? " demo" : " measured")});
+        {column.label() + (table.demo ? " demo" : " measured")});
     figures.header.push_back({"published"});
   }
   for (const MeasuredRow& row : table.rows) {
@@ -132,7 +131,7 @@ Mark KindOfCell(const MeasuredTable& table, const MeasuredRow& row,
   if (cell.done.empty())
     return cell.FailedSeeds() > 0 ? Mark::kFailed : Mark::kMissing;
   if (row.IsImported()) return Mark::kImported;
-  return table.selection.scale == "demo" ? Mark::kDemo : Mark::kMeasured;
+  return table.demo ? Mark::kDemo : Mark::kMeasured;
 }
 
 std::string CellAnchor(const MeasuredTable& table, const MeasuredRow& row,

@@ -19,8 +19,13 @@ absl::StatusOr<std::optional<RunRecord>> FindIn(const fs::path& database,
   return tracker->FindRun(id);
 }
 
-// Gives a finished run a database among the jobs', where they will look for it.
-absl::Status HandOver(const std::string& id, const Workspace& workspace) {
+// Copies what `tracker` has of a run, finished or not, to where jobs look.
+absl::Status HandOver(const Link& link, const Tracker& tracker,
+                      const Workspace& workspace) {
+  const std::string& id = link.run.id;
+  FSL_ASSIGN_OR_RETURN(const auto known, tracker.FindRun(id));
+  if (!known || (!link.done && Lease::Owner(workspace.store().LeaseOf(id))))
+    return absl::OkStatus();
   FSL_ASSIGN_OR_RETURN(const auto lease, workspace.AwaitLease(id));
   FSL_ASSIGN_OR_RETURN(Tracker own, Tracker::Open(workspace.JobDatabase(id)));
   return own.MergeRun(workspace.database, id);
@@ -68,11 +73,10 @@ absl::Status PrepareJobs(std::span<const Experiment> experiments,
     }
     const bool needs_jobs = !links.empty() && !links.back().done;
     Chain chain;
-    for (const auto& [run, done] : links) {
-      chain.runs.push_back(run);
-      if (needs_jobs && run.status == RunStatus::kDone &&
-          handed.insert(run.id).second)
-        FSL_RETURN_IF_ERROR(HandOver(run.id, workspace));
+    for (const Link& link : links) {
+      chain.runs.push_back(link.run);
+      if (needs_jobs && handed.insert(link.run.id).second)
+        FSL_RETURN_IF_ERROR(HandOver(link, tracker, workspace));
     }
     if (!needs_jobs)
       FSL_RETURN_IF_ERROR(tracker.SaveCell(RecordOf(cell, chain)));

@@ -16,9 +16,12 @@
 #include "fsl/runner/episodes.h"
 #include "fsl/runner/stages.h"
 #include "fsl/tracking/statistics.h"
+#include "utf8_validity.h"
 
 namespace fsl {
 namespace {
+
+constexpr size_t kMaxName = 100;
 
 // One seed's accuracies on the episodes of `model`; NaN where none is given.
 struct Scores {
@@ -146,6 +149,21 @@ RunRecord Describe(const Scores& scores, const std::string& method) {
   return run;
 }
 
+// So that a name stands for one set of results, whichever seeds it is given
+// with.
+absl::Status CheckNameIsFree(const RunRecord& run, const Tracker& tracker) {
+  FSL_ASSIGN_OR_RETURN(const auto others, tracker.RunsLike(run));
+  for (const RunRecord& other : others) {
+    if (other.id == run.id || other.seed != run.seed ||
+        other.summary != run.summary || Recipe({other}) != Recipe({run}))
+      continue;
+    return InputError(run.summary, " has other scores for seed ", run.seed,
+                      " already, as run ", other.id,
+                      ". Give these another --name.");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status Save(const Scores& scores, const std::string& method,
                   Tracker& tracker, std::ostream& out) {
   const RunRecord run = Describe(scores, method);
@@ -176,6 +194,12 @@ absl::Status Save(const Scores& scores, const std::string& method,
 absl::Status ImportEpisodes(const std::filesystem::path& file,
                             const std::string& method,
                             const Workspace& workspace, std::ostream& out) {
+  if (absl::StripAsciiWhitespace(method).empty() || method.size() > kMaxName ||
+      std::ranges::any_of(method, absl::ascii_iscntrl) ||
+      !utf8_range::IsStructurallyValid(method)) {
+    return InputError("--name must be one line of UTF-8 text, of at most ",
+                      kMaxName, " bytes.");
+  }
   const CsvColumn columns[] = {{{"run", "runid"}},
                                {{"episode"}},
                                {{"accuracy", "accuracy(%)", "acc"}},
@@ -191,6 +215,10 @@ absl::Status ImportEpisodes(const std::filesystem::path& file,
   }
   const absl::StatusOr<std::vector<Scores>> all = reader.Finish();
   FSL_RETURN_IF_ERROR(Within(file.string(), all.status()));
+  for (const Scores& scores : *all) {
+    FSL_RETURN_IF_ERROR(Within(
+        file.string(), CheckNameIsFree(Describe(scores, method), tracker)));
+  }
   for (const Scores& scores : *all)
     FSL_RETURN_IF_ERROR(Save(scores, method, tracker, out));
   return absl::OkStatus();

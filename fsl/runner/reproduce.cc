@@ -99,14 +99,18 @@ absl::Status Reproduce(const Reproduction& asked, const Workspace& workspace,
       workspace.database.parent_path() / "reproductions" / id;
   Workspace apart = workspace;
   apart.database = folder / "fsl.db";
+  std::error_code error;
+  if (std::filesystem::create_directories(folder, error); error) {
+    return InputError("Cannot create ", folder.string(), ": ", error.message(),
+                      ". Copy the database to a folder that you can write.");
+  }
   FSL_ASSIGN_OR_RETURN(Tracker fresh, Tracker::Open(apart.database));
   FSL_ASSIGN_OR_RETURN(const Lineage again,
                        Rerun(steps, asked.recorded_threads, apart, fresh));
   FSL_ASSIGN_OR_RETURN(const Differences differences,
                        FindDifferences(tracker, recorded, fresh, again));
-  std::error_code ignored;
-  std::filesystem::remove_all(folder, ignored);
-  std::filesystem::remove(folder.parent_path(), ignored);
+  std::filesystem::remove_all(folder, error);
+  std::filesystem::remove(folder.parent_path(), error);
 
   const bool same = differences.results.empty();
   const bool timed = IsTiming(steps.back().config);

@@ -72,9 +72,11 @@ absl::StatusOr<Chain> Runner::RunAll(const Inputs& inputs,
 absl::Status Runner::RunOne(const RunConfig& config, Stage stage,
                             const Pack& pack, const RunRecord* parent,
                             const std::string& label) {
-  FSL_ASSIGN_OR_RETURN(
-      const auto lease,
-      workspace_.AwaitLease(DescribeRun(config, stage, pack, parent).id));
+  const std::string id = DescribeRun(config, stage, pack, parent).id;
+  FSL_ASSIGN_OR_RETURN(const auto lease, workspace_.AwaitLease(id));
+  // A cluster's job may have done some or all of it.
+  const absl::Status merged = tracker_.MergeRun(workspace_.JobDatabase(id), id);
+  if (!absl::IsNotFound(merged)) FSL_RETURN_IF_ERROR(merged);
   return RunLeased(config, stage, pack, parent, label, *lease);
 }
 

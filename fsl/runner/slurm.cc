@@ -25,7 +25,6 @@ constexpr char kScript[] = R"sh(#!/bin/bash
 #SBATCH --output=%%x-%%A_%%a.log
 #SBATCH --open-mode=append
 #SBATCH --requeue
-#SBATCH --signal=B:USR1@120
 %s
 case $SLURM_ARRAY_TASK_ID in
 %sesac
@@ -36,7 +35,9 @@ trap : TERM
 %s \
   --threads="${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}" "${job[@]}" &
 while wait $!; status=$?; kill -0 $! 2>/dev/null; do :; done
-if [[ $status != 0 && $out_of_time ]]; then scontrol requeue "$SLURM_JOB_ID"; fi
+if [[ $status != 0 && $out_of_time && $SLURM_RESTART_COUNT -lt 100 ]]; then
+  scontrol requeue "$SLURM_JOB_ID"
+fi
 exit $status
 )sh";
 
@@ -50,6 +51,8 @@ std::string Words(const std::vector<std::string>& words) {
 std::string Script(Stage stage, std::span<const OpenCell* const> cells,
                    const Submission& submission) {
   std::string options, cases;
+  // An evaluation saves nothing, so it would run out of time again.
+  if (stage != Stage::kEval) options = "#SBATCH --signal=B:USR1@120\n";
   if (submission.threads > 0)
     absl::StrAppend(&options, "#SBATCH --cpus-per-task=", submission.threads,
                     "\n");

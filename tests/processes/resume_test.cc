@@ -63,7 +63,12 @@ class ResumeTest : public testing::Test {
   int Break(int64_t events, int signal) {
     const Watch watch({database_.parent_path(), store_.folder});
     const Process process = Start(database_);
-    if (watch.Await(events, process)) process.Signal(signal);
+    // Twice, as `timeout` does.
+    if (watch.Await(events, process)) {
+      process.Signal(signal);
+      usleep(1000);
+      process.Signal(signal);
+    }
     return process.Wait();
   }
   // No file can grow past 150 kB: the database fits, and no saved state does.

@@ -67,8 +67,7 @@ TEST_F(ReportTest, LatexMarksEachKindOfCell) {
 TEST_F(ReportTest, EveryLinkOfThePageLeadsWithinIt) {
   const std::string page = Text(kHtml);
   int cells = 0, pictures = 0;
-  for (const std::string_view rest : absl::StrSplit(page, "=\"")) {
-    const std::string_view value = rest.substr(0, rest.find('"'));
+  for (const std::string_view value : absl::StrSplit(page, '"')) {
     std::string svg;
     if (value.starts_with("#") && value != "#closed") {
       EXPECT_THAT(page, HasSubstr(absl::StrCat(" id=", value.substr(1), ">")));
@@ -115,7 +114,7 @@ TEST_F(ReportTest, SeedsOfAnEarlierConfigAreLeftOut) {
   Finish("MAML", {70});
   EXPECT_THAT(Text(kMarkdown),
               ContainsRegex("MAML +\\| 70.00[^\n]*\n[^\n]*n=1"));
-  EXPECT_THAT(Text(kMarkdown), ContainsRegex("Left out.*seed 1.*seed 2"));
+  EXPECT_THAT(Text(kMarkdown), ContainsRegex("Left out.*seed.1.*seed.2"));
 }
 
 TEST_F(ReportTest, OnlyPaperScaleShowsTheGapToThePaper) {

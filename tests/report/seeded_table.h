@@ -37,6 +37,7 @@ class SeededTableTest : public testing::Test {
     for (int seed = 0; seed < std::ssize(means); ++seed) {
       CellRecord cell = ExampleCell(row, "1-shot", seed);
       cell.scale = scale;
+      cell.dataset = dataset;
       cell.data_fingerprint = fingerprint;
       cell.pretrain_id = "start";
       cell.train_id = absl::StrCat(row, tag, "-train-", seed);
@@ -67,7 +68,8 @@ class SeededTableTest : public testing::Test {
   Tracker tracker = Tracker::Open(FreshFolder() / "fsl.db").value();
   Table table = ExampleTable();
   // For the next Finish.
-  std::string scale = "small", fingerprint = "f1", tag, training, evaluation;
+  std::string scale = "small", dataset = "mini", fingerprint = "f1", tag,
+              training, evaluation;
   int episodes = 20;
 
  private:

@@ -133,6 +133,23 @@ TEST_F(VerdictsTest, TwoSeedsOrADemoShowTheEffectWithoutAVerdict) {
       ContainsRegex("demo effect.*no verdict.*\\+10.00 "));
 }
 
+TEST_F(VerdictsTest, GeneratedImagesAreADemoAtAnyScale) {
+  Claim(kBeats);
+  dataset = "mini+demo_shifted_cub";
+  Finish("MAML", {50, 50, 50});
+  Finish("LLC", {60, 60, 60});
+  EXPECT_THAT(Verdicts(), ElementsAre(kWithheld));
+  EXPECT_THAT(Text(), Not(HasSubstr("measured")));
+}
+
+TEST_F(VerdictsTest, SaysWhyAnIntervalOutsideTheClaimDoesNotContradictIt) {
+  Claim("compare { row: 'LLC' than: ['MAML', 'Aug'] }");
+  Finish("MAML", {52.7, 52, 51.3});  // p = 0.038, and there are two
+  Finish("Aug", {40, 41, 42});
+  Finish("LLC", {50, 50, 50});
+  EXPECT_THAT(Text(), HasSubstr("Inconclusive, as one of several comparisons"));
+}
+
 TEST_F(VerdictsTest, PairsOnlyIdenticalEpisodes) {
   Claim(kBeats);
   Finish("MAML", {50, 50, 50});

@@ -3,6 +3,7 @@ cc_test(
     size = "medium",
     timeout = "long",
     srcs = [
+        "cluster_test.cc",
         "episodes_test.cc",
         "experiment_test.cc",
         "fixture.h",
@@ -31,6 +32,7 @@ cc_test(
         "//fsl/packs:pack_file",
         "//fsl/report",
         "//fsl/report:comparison",
+        "//fsl/runner:cluster",
         "//fsl/runner:dry_run",
         "//fsl/runner:episodes",
         "//fsl/runner:experiment",

@@ -85,6 +85,17 @@ TEST_F(EpisodesTest, ASpreadsheetsFileGivesTheSameRun) {
             "1");
 }
 
+TEST_F(EpisodesTest, ANameIsTextAndStandsForOneSetOfScores) {
+  EXPECT_OK(Import("run,episode,accuracy\nRUN,0,50\nRUN,1,0\nRUN,2,100\n"));
+  EXPECT_THAT(Import("run,episode,accuracy\nRUN,0,60\nRUN,1,0\nRUN,2,100\n"),
+              IsError(absl::StatusCode::kInvalidArgument, "another --name"));
+  for (const std::string name : {" ", "a\nb", "\xff"}) {
+    EXPECT_THAT(
+        ImportEpisodes(folder / "s.csv", name, workspace, out),
+        IsError(absl::StatusCode::kInvalidArgument, "one line of UTF-8"));
+  }
+}
+
 TEST_F(EpisodesTest, AFlawedFileStoresNothing) {
   const std::string before = Content(workspace.database);
   for (const auto& [rows, words] :

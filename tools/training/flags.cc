@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <ctime>
 
 #include "absl/strings/str_split.h"
 #include "fsl/base/status.h"
@@ -23,10 +24,15 @@ namespace fsl {
 namespace {
 
 std::atomic<bool> stop_asked = false;
+std::atomic<time_t> first_signal = 0;
 
+// A sender such as `timeout` signals both the process and its group, so a
+// second signal ends the process only if it comes later.
 void AskToStop(int signal) {
-  stop_asked = true;
+  if (!stop_asked.exchange(true)) first_signal = time(nullptr);
+  if (first_signal == 0 || time(nullptr) - first_signal < 2) return;
   std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 }  // namespace

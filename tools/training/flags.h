@@ -29,7 +29,8 @@ absl::StatusOr<RunConfig> OverridesWithDataset();
 absl::StatusOr<Selection> SelectionFromFlags();
 
 // Sets the process up by --device and --threads. From then on, the first SIGINT
-// or SIGTERM stops a run at its next step, and a second ends the process.
+// or SIGTERM stops a run at its next step, and one 2 seconds later ends the
+// process.
 absl::StatusOr<Workspace> WorkspaceFromFlags();
 
 }  // namespace fsl

@@ -15,6 +15,9 @@ absl::Status Run(std::span<const std::string> arguments) {
                        MergeFiles(paths, DatabasePath()));
   std::cout << DatabasePath().string() << ": files merged: " << merged.files
             << "; runs added or replaced: " << merged.runs << "\n";
+  if (merged.files == 0 && merged.busy.empty())
+    return InputError(
+        "found no database to merge. Name .db files, or their folder.");
   for (const std::filesystem::path& file : merged.busy)
     std::cout << "Left for later, as its job is at work: " << file.string()
               << "\n";
