@@ -9,6 +9,7 @@ cc_binary(
         "//tools/commands/data",
         "//tools/commands/database",
         "//tools/commands/episodes",
+        "//tools/commands/models",
         "//tools/commands/report",
         "//tools/commands/train",
     ],

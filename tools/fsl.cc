@@ -2,13 +2,27 @@
 #include "tools/commands/commands.h"
 
 int main(int argc, char** argv) {
-  return fsl::RunProgram(
-      argc, argv,
-      {fsl::DataImportCommand(), fsl::DataInfoCommand(), fsl::DataListCommand(),
-       fsl::TrainCommand(), fsl::EvalCommand(), fsl::SweepCommand(),
-       fsl::EpisodesExportCommand(), fsl::EpisodesImportCommand(),
-       fsl::RunsCommand(), fsl::ShowCommand(), fsl::DiffCommand(),
-       fsl::QueryCommand(), fsl::ReportCommand(), fsl::CompareCommand(),
-       fsl::ReproduceCommand(), fsl::SubmitCommand(), fsl::JobCommand(),
-       fsl::MergeCommand()});
+  return fsl::RunProgram(argc, argv,
+                         {fsl::DataImportCommand(),
+                          fsl::DataGetCommand(),
+                          fsl::DataInfoCommand(),
+                          fsl::DataListCommand(),
+                          fsl::TrainCommand(),
+                          fsl::EvalCommand(),
+                          fsl::SweepCommand(),
+                          fsl::PredictCommand(),
+                          fsl::WeightsImportCommand(),
+                          fsl::WeightsExportCommand(),
+                          fsl::EpisodesExportCommand(),
+                          fsl::EpisodesImportCommand(),
+                          fsl::RunsCommand(),
+                          fsl::ShowCommand(),
+                          fsl::DiffCommand(),
+                          fsl::QueryCommand(),
+                          fsl::ReportCommand(),
+                          fsl::CompareCommand(),
+                          fsl::ReproduceCommand(),
+                          fsl::SubmitCommand(),
+                          fsl::JobCommand(),
+                          fsl::MergeCommand()});
 }

@@ -60,10 +60,7 @@ std::optional<size_t> FindColumn(std::span<const std::string> header,
                                  std::span<const std::string_view> names) {
   for (const std::string_view name : names) {
     for (size_t i = 0; i < header.size(); ++i) {
-      if (absl::StrReplaceAll(absl::AsciiStrToLower(header[i]),
-                              {{" ", ""}, {"_", ""}}) == name) {
-        return i;
-      }
+      if (!name.empty() && ColumnKey(header[i]) == name) return i;
     }
   }
   return std::nullopt;
@@ -132,6 +129,11 @@ absl::StatusOr<std::vector<CsvRow>> Parse(std::string_view bytes,
 }
 
 }  // namespace
+
+std::string ColumnKey(std::string_view name) {
+  return absl::StrReplaceAll(absl::AsciiStrToLower(name),
+                             {{" ", ""}, {"_", ""}});
+}
 
 absl::StatusOr<std::vector<CsvRow>> ReadCsv(const std::filesystem::path& path,
                                             std::span<const CsvColumn> columns,

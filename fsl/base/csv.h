@@ -13,8 +13,11 @@
 
 namespace fsl {
 
+// In lower case, without spaces and underscores.
+std::string ColumnKey(std::string_view name);
+
 struct CsvColumn {
-  // Best first, in lower case without spaces and underscores.
+  // Keys, best first.
   std::vector<std::string_view> names;
   bool optional = false;
 };

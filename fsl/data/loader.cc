@@ -24,6 +24,8 @@ Normalization Constants(InputConfig::Normalization kind) {
     case InputConfig::CIFAR:
       return {{125.3 / 255, 123.0 / 255, 113.9 / 255},
               {63.0 / 255, 62.1 / 255, 66.7 / 255}};
+    case InputConfig::HALF:
+      return {{0.5, 0.5, 0.5}, {0.5, 0.5, 0.5}};
     case InputConfig::INVERTED:
       return {{1, 1, 1}, {-1, -1, -1}};
   }
@@ -53,6 +55,7 @@ at::Tensor Loader::Images(std::span<const int64_t> images,
                           const AugmentConfig& augment, RandomKey key) const {
   const int stored = pack_.info().size;
   const auto [mean, deviation] = Constants(input_.normalization());
+  const bool bgr = input_.bgr();
   std::array<float, 3> gain{}, offset{};
   for (int c = 0; c < 3; ++c) {
     gain[c] = 1 / deviation[c];
@@ -70,6 +73,7 @@ at::Tensor Loader::Images(std::span<const int64_t> images,
     image = ApplyView(DrawView(augment, stored, key.Fork(i)), input_,
                       std::move(image));
     for (size_t j = 0; j < image.values.size(); j += 3) {
+      if (bgr) std::swap(image.values[j], image.values[j + 2]);
       for (int c = 0; c < 3; ++c)
         *out++ = image.values[j + c] * gain[c] + offset[c];
     }
@@ -82,7 +86,7 @@ at::Tensor Loader::Pixels(std::span<const int64_t> images) const {
   at::Tensor pixels = Images(images).cpu();
   for (int c = 0; c < 3; ++c)
     pixels.select(-1, c).mul_(deviation[c]).add_(mean[c]);
-  return pixels;
+  return input_.bgr() ? pixels.flip(-1) : pixels;
 }
 
 at::Tensor Loader::Integers(std::span<const int64_t> values) const {

@@ -13,7 +13,9 @@ cc_library(
         ":image",
         "//fsl/base:files",
         "//fsl/base:status",
+        "//fsl/formats:bytes",
         "//third_party:abseil",
+        "//third_party:turbojpeg",
         "//third_party:vips",
     ],
 )
@@ -35,6 +37,7 @@ cc_library(
     srcs = ["listing.cc"],
     hdrs = ["listing.h"],
     deps = [
+        "//fsl/formats:bytes",
         "//fsl/packs:pack",
         "//third_party:vips",  # for GLib
     ],
@@ -42,13 +45,17 @@ cc_library(
 
 cc_library(
     name = "class_folders",
-    srcs = ["class_folders.cc"],
-    hdrs = ["class_folders.h"],
+    srcs = [
+        "class_folders.cc",
+        "tree.cc",
+    ],
+    hdrs = [
+        "class_folders.h",
+        "tree.h",
+    ],
     deps = [
         ":decode",
         ":listing",
-        "//fsl/base:status",
-        "//third_party:abseil",
     ],
 )
 
@@ -56,62 +63,110 @@ cc_library(
     name = "label_table",
     srcs = ["label_table.cc"],
     hdrs = ["label_table.h"],
-    deps = [
-        "//fsl/base:csv",
-        "//fsl/base:status",
-        "//third_party:abseil",
-    ],
+    deps = ["//fsl/base:csv"],
 )
 
 cc_library(
-    name = "csv_lists",
-    srcs = ["csv_lists.cc"],
-    hdrs = ["csv_lists.h"],
+    name = "forms",
+    srcs = [
+        "boxes.cc",
+        "cars.cc",
+        "cross_domain.cc",
+        "csv_lists.cc",
+        "csv_lists.h",
+        "forms.cc",
+        "json_lists.cc",
+        "listed_files.cc",
+        "listed_files.h",
+        "pickled.cc",
+    ],
+    hdrs = ["forms.h"],
     deps = [
+        ":class_folders",
         ":label_table",
-        ":listing",
-        "//fsl/base:status",
-        "//third_party:abseil",
-    ],
-)
-
-cc_library(
-    name = "benchmarks",
-    srcs = ["benchmarks.cc"],
-    hdrs = ["benchmarks.h"],
-    deps = [
-        "//fsl/packs:pack",
-        "//third_party:abseil",
+        "//fsl/base:random",
+        "//fsl/formats:archive",
+        "//fsl/formats:pickle",
+        "//third_party:json",
+        "//third_party:matio",
     ],
 )
 
 cc_library(
     name = "class_split",
-    srcs = ["class_split.cc"],
-    hdrs = ["class_split.h"],
+    srcs = [
+        "benchmarks.cc",
+        "class_split.cc",
+        "split_file.cc",
+        "standard_splits.cc",
+    ],
+    hdrs = [
+        "benchmarks.h",
+        "class_split.h",
+    ],
     deps = [
-        ":benchmarks",
+        ":label_table",
         ":listing",
         "//fsl/base:random",
-        "//fsl/base:status",
-        "//third_party:abseil",
+    ],
+)
+
+cc_library(
+    name = "squares",
+    srcs = ["squares.cc"],
+    hdrs = ["squares.h"],
+    deps = [
+        ":decode",
+        ":listing",
+        ":resize",
+    ],
+)
+
+cc_library(
+    name = "loose_pictures",
+    srcs = ["loose_pictures.cc"],
+    hdrs = ["loose_pictures.h"],
+    deps = [
+        ":class_folders",
+        ":squares",
+    ],
+)
+
+cc_library(
+    name = "contact_sheet",
+    srcs = ["contact_sheet.cc"],
+    hdrs = ["contact_sheet.h"],
+    deps = [
+        ":decode",
+        "//fsl/packs:pack",
+    ],
+)
+
+cc_library(
+    name = "download",
+    srcs = ["download.cc"],
+    hdrs = ["download.h"],
+    deps = [
+        "//fsl/formats:bytes",
+        "//third_party:crypto",
+        "//third_party:curl",
     ],
 )
 
 cc_library(
     name = "import",
-    srcs = ["import.cc"],
+    srcs = [
+        "import.cc",
+        "packing.cc",
+        "packing.h",
+    ],
     hdrs = ["import.h"],
     deps = [
-        ":class_folders",
         ":class_split",
-        ":csv_lists",
-        ":decode",
-        ":resize",
-        "//fsl/base:status",
+        ":forms",
+        ":squares",
         "//fsl/packs:catalog",
-        "//fsl/packs:pack",
         "//fsl/packs:pack_file",
-        "//third_party:abseil",
+        "//fsl/tracking:store",
     ],
 )

@@ -2,7 +2,7 @@
 #define FSL_IMPORTERS_CLASS_SPLIT_H_
 
 #include <cstdint>
-#include <map>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,19 +13,28 @@
 namespace fsl {
 
 struct ClassSplit {
-  std::map<std::string, Split> splits;  // by class
+  Splits splits;
   const Benchmark* benchmark = nullptr;
-  std::vector<std::string> notes;  // how it came about, for the user
+  std::vector<std::string> notes;       // how it came about, for the user
+  std::vector<std::string> departures;  // see PackInfo
 };
 
-// Gives each class one split, by the first rule that applies:
-// 1. Exactly a benchmark's classes get its standard split.
-// 2. A source that divides classes keeps its split. A split that it lacks is
+// Gives each class one split. `choice` is "standard" or a benchmark's name,
+// "random", or a path for ReadSplitFile. Without one, the first rule applies:
+// 1. A source that divides classes keeps its split. A split that it lacks is
 //    drawn from its training classes.
+// 2. A benchmark gets its standard split; so too if its source has no test
+// split.
 // 3. Otherwise the split is drawn from `seed` and the class names: 64%, 16% and
 //    20%, but at least 5 classes or a third in each.
 // Refuses a source that divides classes but has some of them in two splits.
-absl::StatusOr<ClassSplit> SplitClasses(const Listing& listing, uint64_t seed);
+absl::StatusOr<ClassSplit> SplitClasses(const Listing& listing, uint64_t seed,
+                                        const std::string& choice = "");
+
+// A table with the columns class and split, or a folder with train.txt, val.txt
+// and test.txt. It must name exactly the listing's classes.
+absl::StatusOr<Splits> ReadSplitFile(const std::filesystem::path& path,
+                                     const Listing& listing);
 
 }  // namespace fsl
 

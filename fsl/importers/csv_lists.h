@@ -1,22 +1,26 @@
-// The form of Ravi and Larochelle's miniImageNet: a folder images/, and
-// train.csv, val.csv and test.csv beside it or in split/.
+// Data sets whose labels are in tables: train.csv, val.csv and test.csv, one
+// table of files and labels, or that of ISIC or ChestX.
 
 #ifndef FSL_IMPORTERS_CSV_LISTS_H_
 #define FSL_IMPORTERS_CSV_LISTS_H_
 
 #include <filesystem>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "fsl/importers/listing.h"
+#include "fsl/importers/tree.h"
 
 namespace fsl {
 
-// Whether `root` holds images/ and at least one of the lists.
-bool HasCsvLists(const std::filesystem::path& root);
+// By its extension.
+bool IsTable(const std::filesystem::path& file);
 
-// Refuses a missing list, a file that is listed twice or lies outside images/,
-// and listed files that do not exist.
-absl::StatusOr<Listing> ReadCsvLists(const std::filesystem::path& root);
+// The shallowest that give labels; empty if none do.
+std::vector<std::filesystem::path> FindTables(const Tree& tree);
+
+absl::StatusOr<Listing> ReadCsvLists(
+    const std::vector<std::filesystem::path>& tables, const Tree& pictures);
 
 }  // namespace fsl
 

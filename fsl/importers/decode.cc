@@ -1,6 +1,9 @@
 #include "fsl/importers/decode.h"
 
+#include <turbojpeg.h>
+
 #include <algorithm>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -9,6 +12,7 @@
 #include "absl/strings/ascii.h"
 #include "fsl/base/files.h"
 #include "fsl/base/status.h"
+#include "fsl/formats/bytes.h"
 #include "vips/vips8"
 
 namespace fsl {
@@ -17,7 +21,6 @@ namespace {
 using vips::VImage;
 
 constexpr uint64_t kMaxFileBytes = 1 << 30;
-constexpr int64_t kMaxPixels = 250'000'000;
 
 // Includes formats that we cannot decode, so that those files are reported.
 constexpr std::string_view kExtensions[] = {
@@ -83,32 +86,81 @@ bool IsPicture(const std::filesystem::path& path) {
 
 absl::StatusOr<RgbImage> DecodeImage(const std::filesystem::path& path,
                                      Orientation orientation) {
-  StartVips();
   FSL_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxFileBytes));
-  if (bytes.empty()) return InputError(path.string(), " is empty");
+  return DecodeBytes(bytes, path.string(), orientation);
+}
+
+absl::StatusOr<RgbImage> DecodeBytes(std::string_view bytes,
+                                     const std::string& name,
+                                     Orientation orientation) {
+  if (const std::string fault = FailedDownload(bytes); !fault.empty())
+    return InputError(name, " ", fault);
+  if (orientation == Orientation::kAsStored ||
+      bytes.find("Exif") == std::string_view::npos) {
+    if (std::optional<RgbImage> image = DecodePlainJpeg(bytes))
+      return *std::move(image);
+  }
+  return DecodeWithVips(bytes, name, orientation);
+}
+
+std::optional<RgbImage> DecodePlainJpeg(std::string_view bytes) {
+  if (!bytes.starts_with("\xff\xd8")) return std::nullopt;
+  const std::unique_ptr<void, decltype(&tj3Destroy)> decoder(
+      tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
+  const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
+  tj3Set(decoder.get(), TJPARAM_STOPONWARNING, 1);
+  tj3Set(decoder.get(), TJPARAM_SCANLIMIT, 500);
+  if (tj3DecompressHeader(decoder.get(), data, bytes.size()) != 0)
+    return std::nullopt;
+  RgbImage image{tj3Get(decoder.get(), TJPARAM_JPEGWIDTH),
+                 tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT),
+                 {}};
+  const int64_t pixels = int64_t{image.width} * image.height;
+  if (image.width < 1 || image.height < 1 || pixels > kMaxPixels)
+    return std::nullopt;
+  image.pixels.resize(3 * pixels);
+  if (tj3Decompress8(decoder.get(), data, bytes.size(), image.pixels.data(), 0,
+                     TJPF_RGB) != 0)
+    return std::nullopt;
+  return image;
+}
+
+std::string EncodePng(const RgbImage& image) {
+  StartVips();
+  g_autofree void* data = nullptr;
+  size_t size = 0;
+  VImage::new_from_memory(const_cast<uint8_t*>(image.pixels.data()),
+                          image.pixels.size(), image.width, image.height, 3,
+                          VIPS_FORMAT_UCHAR)
+      .write_to_buffer(".png", &data, &size);
+  return {static_cast<const char*>(data), size};
+}
+
+absl::StatusOr<RgbImage> DecodeWithVips(std::string_view bytes,
+                                        const std::string& name,
+                                        Orientation orientation) {
+  StartVips();
   // libvips' own error text is shared by all threads, so it cannot be quoted.
   try {
     VImage image =
-        VImage::new_from_buffer(bytes, "",
+        VImage::new_from_buffer(bytes.data(), bytes.size(), "",
                                 VImage::option()
                                     ->set("access", VIPS_ACCESS_SEQUENTIAL)
                                     ->set("fail_on", VIPS_FAIL_ON_ERROR));
     if (int64_t{image.width()} * image.height() > kMaxPixels) {
-      return InputError(path.string(), " has ", image.width(), " x ",
-                        image.height(), " pixels, and the limit is ",
-                        kMaxPixels);
+      return InputError(name, " has ", image.width(), " x ", image.height(),
+                        " pixels, and the limit is ", kMaxPixels);
     }
     image = ToRgb(image);
     if (orientation == Orientation::kUpright &&
         vips_image_get_orientation(image.get_image()) != 1) {
       image = image.copy_memory().autorot();
     }
-    if (image.bands() != 3)
-      return InputError(path.string(), " has no RGB form");
+    if (image.bands() != 3) return InputError(name, " has no RGB form");
     return Render(image);
   } catch (const vips::VError&) {
     return InputError(
-        path.string(),
+        name,
         vips_foreign_find_load_buffer(bytes.data(), bytes.size()) != nullptr
             ? " is damaged or cut short"
             : " is not a readable JPEG, PNG, WebP, TIFF, GIF or HEIF picture");

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -18,12 +19,23 @@ struct ImportOptions {
   int size = 84;
   uint64_t split_seed = 0;
   bool overwrite = false;
+  std::string split;  // see SplitClasses
+  std::filesystem::path
+      pictures;  // where listed files lie, if not in the source
+  bool crop_to_boxes = false;
+  std::optional<bool> bgr;  // of arrays; by default, as their form usually is
+  bool skip_broken = false;
+  int min_images = 1;  // a class with fewer is left out
   // Both are called from the caller's thread. Notes say what was found and
   // decided; progress counts images.
   std::function<void(const std::string&)> note = [](const std::string&) {};
   std::function<void(int64_t done, int64_t total)> progress = [](int64_t,
                                                                  int64_t) {};
 };
+
+// The pack's file, if the name and the numbers are sound and it may be written.
+absl::StatusOr<std::filesystem::path> CheckDestination(
+    const ImportOptions& options);
 
 // Works out the source's form, decodes it on all cores and stores it under
 // `name`. It holds one class in memory at a time and never changes the source.

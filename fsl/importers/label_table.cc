@@ -7,23 +7,28 @@
 
 namespace fsl {
 
+std::string CleanLabel(const std::string& label) {
+  return std::string(absl::StripAsciiWhitespace(
+      absl::StrReplaceAll(label, {{"\u00a0", " "}})));
+}
+
 absl::StatusOr<std::vector<LabelRow>> ReadLabelTable(
-    const std::filesystem::path& path) {
+    const std::filesystem::path& path, const LabelColumns& own) {
+  const std::string file = ColumnKey(own.file), name = ColumnKey(own.label);
   const CsvColumn columns[] = {
-      {{"filename", "file", "imagename", "image", "path"}},
-      {{"label", "classname", "class", "category"}}};
+      {{file, "filename", "file", "imagename", "image", "path", "filepath"}},
+      {{name, "label", "classname", "class", "category"}},
+      {{"split"}, true}};
   FSL_ASSIGN_OR_RETURN(const auto table,
                        ReadCsv(path, columns, "filename,label"));
   std::vector<LabelRow> rows;
   for (const auto& [values, line] : table) {
-    // A no-break space would make a second class that looks the same.
-    std::string label = absl::StrReplaceAll(values[1], {{"\u00a0", " "}});
-    absl::StripAsciiWhitespace(&label);
+    const std::string label = CleanLabel(values[1]);
     if (label.empty()) {
       return InputError(path.string(), ": line ", line,
                         ": the label is blank. Fill it in or delete the row.");
     }
-    rows.push_back({values[0], label, line});
+    rows.push_back({values[0], label, line, values[2]});
   }
   return rows;
 }

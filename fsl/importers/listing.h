@@ -3,32 +3,70 @@
 #ifndef FSL_IMPORTERS_LISTING_H_
 #define FSL_IMPORTERS_LISTING_H_
 
-#include <filesystem>
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "fsl/formats/bytes.h"
 #include "fsl/packs/pack.h"
 
 namespace fsl {
 
+// An accented name is the same whether or not its accents are separate
+// characters, as macOS writes them.
+std::string Composed(const std::string& name);
+
+struct Box {
+  int left = 0, top = 0, width = 0, height = 0;
+};
+
+// One image: a file, or a part of one.
+struct Item {
+  enum class Form : uint8_t { kFile, kEncoded, kRgb, kBgr, kPlanar };
+
+  // For messages.
+  std::string Name() const;
+
+  std::string file;
+  int64_t index = -1;  // in the file
+  Form form = Form::kFile;
+  std::string_view bytes;
+  int width = 0, height = 0;  // of raw pixels
+  Box box;                    // to keep, unless empty
+};
+
 struct ListedClass {
-  std::vector<std::filesystem::path> files;
+  std::vector<Item> items;
   // Where the source put the class's images; empty if it has no split.
   std::set<Split> splits;
 };
 
 struct Listing {
-  // Finds or adds a class. An accented name is the same class whether or not
-  // its accents are separate characters, as macOS writes them.
-  ListedClass& Class(const std::string& name);
+  // Finds or adds the class of that name, once Composed.
+  ListedClass& Class(const std::string& name) {
+    return classes[Composed(name)];
+  }
+  int64_t Images() const;
 
   // By name, which is the order of a pack's classes.
   std::map<std::string, ListedClass> classes;
   // Sentences for the user: what was found and what was left out.
   std::vector<std::string> notes;
+  std::vector<std::string> departures;  // see PackInfo
+  // That the source's layout points to, if any.
+  std::string benchmark;
+  std::vector<Mapping> mappings;  // that the items' bytes lie in
 };
+
+// In any case, and also such words as "validation".
+std::optional<Split> SplitNamed(std::string_view word);
+
+// Chen et al.'s (2019) split, for the class at `place`, from 0.
+Split SplitByFours(size_t place);
 
 }  // namespace fsl
 

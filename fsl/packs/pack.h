@@ -38,6 +38,9 @@ struct PackInfo {
   // The largest shorter side among the files that were imported.
   int largest_source = 0;
   std::vector<PackClass> classes;
+  // What the import left out or changed, each a sentence. Runs record them as
+  // departures.
+  std::vector<std::string> departures;
 };
 
 // The bytes of one image whose side is `size`.

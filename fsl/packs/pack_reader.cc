@@ -45,6 +45,7 @@ std::optional<PackInfo> ParseHeader(const uint8_t* pixels,
   info.fingerprint = header.fingerprint();
   info.benchmark = header.benchmark();
   info.size = header.size();
+  info.departures = {header.departures().begin(), header.departures().end()};
   info.resize_rule = header.resize_rule();
   info.largest_source = header.largest_source();
   int64_t images = 0;

@@ -104,11 +104,13 @@ absl::Status PackWriter::AddClass(
 
 absl::Status PackWriter::Finish(const std::string& benchmark,
                                 const std::string& resize_rule,
-                                int largest_source) {
+                                int largest_source,
+                                const std::vector<std::string>& departures) {
   PackHeader header;
   header.set_fingerprint(fingerprinter_.Finish(classes_));
   header.set_benchmark(benchmark);
   header.set_size(size_);
+  header.mutable_departures()->Assign(departures.begin(), departures.end());
   header.set_resize_rule(resize_rule);
   header.set_largest_source(largest_source);
   for (const PackClass& each : classes_) {

@@ -37,7 +37,8 @@ class PackWriter {
 
   // Call it once, last. See PackInfo for the arguments.
   absl::Status Finish(const std::string& benchmark,
-                      const std::string& resize_rule, int largest_source);
+                      const std::string& resize_rule, int largest_source,
+                      const std::vector<std::string>& departures = {});
 
  private:
   PackWriter(std::filesystem::path path, int size, std::FILE* file);

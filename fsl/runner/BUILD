@@ -76,12 +76,12 @@ cc_library(
     srcs = [
         "evaluation_job.cc",
         "execute.cc",
-        "jobs.h",
         "training_job.cc",
         "trial.cc",
     ],
     hdrs = [
         "execute.h",
+        "jobs.h",
         "trial.h",
     ],
     deps = [
@@ -227,5 +227,25 @@ cc_library(
     deps = [
         ":cluster",
         "//fsl/base:process",
+    ],
+)
+
+cc_library(
+    name = "models",
+    srcs = [
+        "models.cc",
+        "predict.cc",
+    ],
+    hdrs = [
+        "loaded_model.h",
+        "models.h",
+    ],
+    deps = [
+        ":execute",
+        ":workspace",
+        "//fsl/base:process",
+        "//fsl/importers:loose_pictures",
+        "//fsl/report:lineage",
+        "//fsl/report:query_text",
     ],
 )

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <set>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -35,7 +36,12 @@ struct Job {
 absl::StatusOr<RunOutcome> Execute(const Job& job, Observer& observer);
 
 // Of pretrain.weights, once they are known to fit the backbone.
-absl::StatusOr<std::string> DigestOfGivenWeights(const RunConfig& config);
+struct GivenFacts {
+  std::string digest;
+  std::set<std::string> classes;  // that they are known to be trained on
+  RunConfig config;               // empty unless the file states one
+};
+absl::StatusOr<GivenFacts> ExamineGivenWeights(const RunConfig& config);
 
 }  // namespace fsl
 

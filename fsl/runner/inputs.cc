@@ -9,6 +9,21 @@
 #include "fsl/runner/stages.h"
 
 namespace fsl {
+namespace {
+
+absl::Status CheckSameColours(const RunConfig& config,
+                              const RunConfig& stated) {
+  const InputConfig &ours = config.input(), &theirs = stated.input();
+  if (!stated.has_input() || (ours.normalization() == theirs.normalization() &&
+                              ours.bgr() == theirs.bgr()))
+    return absl::OkStatus();
+  return InputError(config.pretrain().weights(),
+                    " expects other colours. Set input { normalization: ",
+                    InputConfig::Normalization_Name(theirs.normalization()),
+                    " bgr: ", theirs.bgr() ? "true" : "false", " }.");
+}
+
+}  // namespace
 
 absl::StatusOr<Inputs> OpenInputs(RunConfig config,
                                   const std::filesystem::path& data_dir) {
@@ -27,9 +42,10 @@ absl::StatusOr<Inputs> OpenInputs(RunConfig config,
     trained.insert(c.name);
   FSL_RETURN_IF_ERROR(CheckUnseen(config, test, trained));
   if (HasGivenWeights(config)) {
-    FSL_ASSIGN_OR_RETURN(const std::string digest,
-                         DigestOfGivenWeights(config));
-    inputs.config.mutable_pretrain()->set_weights_digest(digest);
+    FSL_ASSIGN_OR_RETURN(const GivenFacts given, ExamineGivenWeights(config));
+    FSL_RETURN_IF_ERROR(CheckUnseen(config, test, given.classes));
+    FSL_RETURN_IF_ERROR(CheckSameColours(config, given.config));
+    inputs.config.mutable_pretrain()->set_weights_digest(given.digest);
   }
   return inputs;
 }

@@ -42,11 +42,11 @@ bool Crops(const RunConfig& config) {
 
 std::vector<std::string> Departures(const RunConfig& config,
                                     const PackInfo& pack) {
-  std::vector<std::string> departures;
+  std::vector<std::string> departures = pack.departures;
   if (HasGivenWeights(config)) {
     return {
-        "The given weights were trained on unknown classes, which may include "
-        "the test classes."};
+        "Unless fsl trained the given weights, they were trained on unknown "
+        "classes, which may include the test classes."};
   }
   const InputConfig& input = config.input();
   if (std::max(input.size(), input.resize_to()) > pack.size) {

@@ -1,4 +1,5 @@
 #include "fsl/base/status.h"
+#include "fsl/config/text.h"
 #include "fsl/eval/evaluate.h"
 #include "fsl/runner/jobs.h"
 #include "fsl/tracking/statistics.h"
@@ -45,42 +46,45 @@ Loader MakeLoader(const Job& job, Split split) {
   return {job.pack, split, job.config.input(), at::Device(job.device)};
 }
 
-absl::StatusOr<Checkpoint> Start(const Job& job, const Recipe& recipe) {
+absl::StatusOr<Checkpoint> Start(const Job& job, const Recipe& recipe,
+                                 const Checkpoint& parent) {
   const at::Device device(job.device);
   const std::filesystem::path saved = job.store.Unfinished(job.id);
   if (job.logged_steps > 0 && std::filesystem::exists(saved)) {
     FSL_ASSIGN_OR_RETURN(Checkpoint state, LoadCheckpoint(saved, device));
     if (state.step <= job.logged_steps) return state;
   }
-  Model model =
+  const Model model =
       Map(recipe.objective->Init(recipe.key.Fork("init")),
           [&](const at::Tensor& tensor) { return tensor.to(device); });
-  if (!job.parent_checkpoint.empty()) {
-    FSL_ASSIGN_OR_RETURN(const Checkpoint parent,
-                         LoadCheckpoint(job.parent_checkpoint, device));
-    model = Merge(model, WithPrefix(parent.model, "encoder."));
-  }
-  return Checkpoint{model};
+  return Checkpoint{Merge(model, WithPrefix(parent.model, "encoder."))};
 }
 
-absl::StatusOr<RunOutcome> Finish(const Job& job, const Checkpoint& chosen) {
+absl::StatusOr<RunOutcome> Finish(const Job& job, Checkpoint chosen) {
   RunOutcome outcome{.weights_hash = WeightsHash(chosen.model),
                      .selected_step = chosen.step};
+  chosen.config = ToText(job.config);
   FSL_RETURN_IF_ERROR(
       SaveCheckpoint(chosen, job.store.Finished(job.id, outcome.weights_hash)));
   return outcome;
 }
 
+// With the backbone's tensors alone.
 absl::StatusOr<GivenWeights> GivenWeightsOf(const RunConfig& config) {
   const PretrainConfig& own = config.pretrain();
-  FSL_ASSIGN_OR_RETURN(
-      GivenWeights given,
-      ReadGivenWeights(own.weights(), BackboneOf(config)->Init(RandomKey())));
-  if (own.weights_digest().empty() || own.weights_digest() == given.digest)
-    return given;
-  return InputError(own.weights(),
-                    " is not the file of pretrain.weights_digest. Restore it, "
-                    "or remove that field.");
+  FSL_ASSIGN_OR_RETURN(GivenWeights given, ReadGivenWeights(own.weights()));
+  if (!own.weights_digest().empty() && own.weights_digest() != given.digest) {
+    return InputError(
+        own.weights(),
+        " is not the file of pretrain.weights_digest. Restore it, "
+        "or remove that field.");
+  }
+  const absl::StatusOr<Model> backbone =
+      FitWeights(WithPrefix(given.checkpoint.model, "encoder.").weights,
+                 BackboneOf(config)->Init(RandomKey()));
+  FSL_RETURN_IF_ERROR(Within(own.weights(), backbone.status()));
+  given.checkpoint.model = *backbone;
+  return given;
 }
 
 // Logs "pairs/SPLIT/METRIC", and its interval under ".../ci95".
@@ -106,19 +110,30 @@ absl::Status Monitor(const Job& job, const Model& model, int64_t step,
 
 }  // namespace
 
-absl::StatusOr<std::string> DigestOfGivenWeights(const RunConfig& config) {
+absl::StatusOr<GivenFacts> ExamineGivenWeights(const RunConfig& config) {
   FSL_ASSIGN_OR_RETURN(const GivenWeights given, GivenWeightsOf(config));
-  return given.digest;
+  GivenFacts facts{given.digest, given.checkpoint.classes};
+  if (given.states_config)
+    FSL_RETURN_IF_ERROR(ParseText(given.checkpoint.config,
+                                  config.pretrain().weights(), facts.config));
+  return facts;
 }
 
 absl::StatusOr<RunOutcome> RunTraining(const Job& job, Observer& observer) {
   if (HasGivenWeights(job.config)) {
     FSL_ASSIGN_OR_RETURN(const GivenWeights given, GivenWeightsOf(job.config));
     FSL_RETURN_IF_ERROR(observer.Begin(0));
-    return Finish(job, {given.backbone});
+    return Finish(job, {.model = given.checkpoint.model,
+                        .classes = given.checkpoint.classes,
+                        .unknown_classes = given.checkpoint.unknown_classes});
   }
   const Recipe recipe = RecipeOf(job);
-  FSL_ASSIGN_OR_RETURN(const Checkpoint start, Start(job, recipe));
+  Checkpoint parent;
+  if (!job.parent_checkpoint.empty()) {
+    FSL_ASSIGN_OR_RETURN(
+        parent, LoadCheckpoint(job.parent_checkpoint, at::Device(job.device)));
+  }
+  FSL_ASSIGN_OR_RETURN(const Checkpoint start, Start(job, recipe, parent));
   // A store that cannot be written shows now, not after the work.
   FSL_RETURN_IF_ERROR(SaveCheckpoint(start, job.store.Unfinished(job.id)));
   FSL_RETURN_IF_ERROR(observer.Begin(start.step));
@@ -158,6 +173,8 @@ absl::StatusOr<RunOutcome> RunTraining(const Job& job, Observer& observer) {
                           .monitor = monitor,
                           .save_interval = job.save_interval};
   FSL_ASSIGN_OR_RETURN(Checkpoint chosen, Train(training, start, observer));
+  chosen.classes = parent.classes;
+  chosen.unknown_classes = parent.unknown_classes;
   for (const PackClass& c : train.classes()) chosen.classes.insert(c.name);
   return Finish(job, chosen);
 }

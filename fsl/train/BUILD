@@ -70,13 +70,16 @@ cc_library(
 
 cc_library(
     name = "given_weights",
-    srcs = ["given_weights.cc"],
+    srcs = [
+        "foreign_names.cc",
+        "foreign_names.h",
+        "given_weights.cc",
+    ],
     hdrs = ["given_weights.h"],
     deps = [
-        "//fsl/base:files",
-        "//fsl/base:hash",
-        "//fsl/base:status",
-        "//fsl/nn:model",
-        "//third_party:json",
+        ":checkpoint",
+        "//fsl/config:text",
+        "//fsl/formats:tensors",
+        "//fsl/proto:config",
     ],
 )

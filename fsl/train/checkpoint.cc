@@ -72,6 +72,8 @@ absl::Status SaveCheckpoint(const Checkpoint& checkpoint,
   message.set_best_accuracy(checkpoint.best_accuracy);
   message.mutable_classes()->Assign(checkpoint.classes.begin(),
                                     checkpoint.classes.end());
+  if (checkpoint.unknown_classes) message.set_unknown_classes(true);
+  if (!checkpoint.config.empty()) message.set_config(checkpoint.config);
   if (message.ByteSizeLong() > kMaxBytes - 100) {
     return absl::AbortedError(absl::StrCat(
         path.string(),
@@ -80,6 +82,10 @@ absl::Status SaveCheckpoint(const Checkpoint& checkpoint,
   const std::string body = message.SerializeAsString();
   return WriteFileAtomically(
       path, {kMagic, kVersion, Hasher().Add(body).Hex(), "\n", body});
+}
+
+bool IsCheckpoint(std::string_view start_of_file) {
+  return start_of_file.starts_with(kMagic);
 }
 
 absl::StatusOr<Checkpoint> LoadCheckpoint(const std::filesystem::path& path,
@@ -108,7 +114,9 @@ absl::StatusOr<Checkpoint> LoadCheckpoint(const std::filesystem::path& path,
                     Restore(message.best(), device),
                     message.best().step(),
                     message.best_accuracy(),
-                    {message.classes().begin(), message.classes().end()}};
+                    {message.classes().begin(), message.classes().end()},
+                    message.unknown_classes(),
+                    message.config()};
 }
 
 std::string WeightsHash(const Model& model) {

@@ -25,11 +25,15 @@ struct Checkpoint {
   double best_accuracy = -1;
   // Of a finished run: the names of its training classes.
   std::set<std::string> classes;
+  bool unknown_classes = false;  // it may have seen others too
+  std::string config;            // a RunConfig as text
 };
 
 // Atomic: an interrupted save leaves the old file.
 absl::Status SaveCheckpoint(const Checkpoint& checkpoint,
                             const std::filesystem::path& path);
+
+bool IsCheckpoint(std::string_view start_of_file);
 
 // Refuses a foreign, damaged or newer file.
 absl::StatusOr<Checkpoint> LoadCheckpoint(const std::filesystem::path& path,

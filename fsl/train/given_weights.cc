@@ -1,85 +1,94 @@
 #include "fsl/train/given_weights.h"
 
-#include <ATen/ops/empty.h>
+#include <ATen/ops/from_blob.h>
 
-#include <cstring>
-#include <nlohmann/json.hpp>
-#include <stdexcept>
+#include <algorithm>
+#include <cmath>
+#include <ranges>
 #include <vector>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/strip.h"
-#include "fsl/base/files.h"
+#include "absl/strings/str_split.h"
 #include "fsl/base/hash.h"
 #include "fsl/base/status.h"
+#include "fsl/config/text.h"
+#include "fsl/formats/bytes.h"
+#include "fsl/train/foreign_names.h"
 
 namespace fsl {
 namespace {
 
-using nlohmann::json;
+constexpr size_t kListed = 40;
 
-constexpr uint64_t kMaxBytes = uint64_t{4} << 30;
-constexpr uint64_t kMaxHeaderBytes = 1 << 24;
-constexpr size_t kListed = 8;
-
-// Our name of a tensor, or nothing if it is to be ignored.
-std::string OurName(absl::string_view name) {
-  for (const char* prefix : {"module.", "backbone.", "encoder."})
-    absl::ConsumePrefix(&name, prefix);
-  const bool ignored = name == "__metadata__" || name.starts_with("head.") ||
-                       name.starts_with("fc.") ||
-                       name.ends_with(".num_batches_tracked");
-  return ignored ? "" : absl::StrCat("encoder.", name);
+std::string Listed(std::vector<std::string> items) {
+  const size_t count = items.size();
+  items.resize(std::min(count, kListed));
+  if (count > kListed)
+    items.push_back(absl::StrCat("and ", count - kListed, " more"));
+  return "\n  " + absl::StrJoin(items, "\n  ") + "\n";
 }
 
-// The file is the header's length, the header in JSON, and the tensors' bytes.
-// Throws if it is not.
-Weights ParseSafetensors(std::string_view bytes) {
-  static const std::map<std::string, at::ScalarType> kTypes = {
-      {"F64", at::kDouble},
-      {"F32", at::kFloat},
-      {"F16", at::kHalf},
-      {"BF16", at::kBFloat16}};
-  uint64_t length = 0;
-  bytes.copy(reinterpret_cast<char*>(&length), sizeof length);
-  if (length > kMaxHeaderBytes) throw std::invalid_argument("header");
-  const json header = json::parse(bytes.substr(sizeof length, length));
-  const std::string_view data = bytes.substr(sizeof length + length);
-  Weights tensors;
-  for (const auto& [key, entry] : header.items()) {
-    const std::string name = OurName(key);
-    if (name.empty()) continue;
-    const size_t begin = entry.at("data_offsets").at(0),
-                 end = entry.at("data_offsets").at(1);
-    const std::string_view own = data.substr(begin, end - begin);
-    const at::Tensor raw = at::empty({std::ssize(own)}, at::kByte);
-    own.copy(static_cast<char*>(raw.data_ptr()), own.size());
-    tensors[name] = raw.view(kTypes.at(entry.at("dtype").get<std::string>()))
-                        .view(entry.at("shape").get<std::vector<int64_t>>())
-                        .to(at::kFloat)
-                        .unsqueeze(0);
+absl::StatusOr<GivenWeights> FromTensors(const std::filesystem::path& path,
+                                         std::string_view bytes) {
+  TensorFile file;
+  FSL_RETURN_IF_ERROR(Parse(path, [&] {
+    file = ParseTensors(bytes);
+    if (!file.metadata.contains("fsl_config")) UseOurNames(file);
+  }));
+  Checkpoint checkpoint{
+      .unknown_classes = file.metadata["fsl_unknown_classes"] != "false",
+      .config = file.metadata["fsl_config"]};
+  checkpoint.classes =
+      absl::StrSplit(file.metadata["fsl_classes"], '\n', absl::SkipEmpty());
+  if (!absl::SimpleAtoi(file.metadata["fsl_step"], &checkpoint.step))
+    checkpoint.step = 0;
+  if (checkpoint.config.empty()) {
+    const std::optional<RunConfig> config = GuessConfig(file);
+    if (!config) {
+      const auto names = file.tensors | std::views::keys;
+      return InputError(path.string(), " matches no backbone. Its tensors are:",
+                        Listed({names.begin(), names.end()}),
+                        "Give them the names of FEAT's Conv4, ResNet-12 or "
+                        "WRN, or of timm's ViT.");
+    }
+    checkpoint.config = ToText(*config);
   }
-  return tensors;
+  for (auto& [name, tensor] : file.tensors) {
+    if (!std::ranges::all_of(tensor.values,
+                             [](float x) { return std::isfinite(x); })) {
+      return InputError(path.string(), ": ", name,
+                        " is not finite. Take a checkpoint from before the "
+                        "training diverged.");
+    }
+    checkpoint.model.weights[name] =
+        at::from_blob(tensor.values.data(), tensor.shape, at::kFloat)
+            .unsqueeze(0)
+            .clone();
+  }
+  return GivenWeights{.checkpoint = checkpoint,
+                      .states_config = !file.metadata["fsl_config"].empty()};
 }
 
 }  // namespace
 
-absl::StatusOr<GivenWeights> ReadGivenWeights(const std::filesystem::path& file,
-                                              const Model& backbone) {
-  const absl::StatusOr<std::string> bytes = ReadFile(file, kMaxBytes);
-  if (!bytes.ok())
-    return InputError("pretrain.weights: ", bytes.status().message());
-  Weights given;
-  try {
-    given = ParseSafetensors(*bytes);
-  } catch (const std::exception&) {
-    return InputError(
-        file.string(),
-        ": not a whole safetensors file of floating-point tensors. "
-        "Download it again, or write it with safetensors.torch.save_file.");
+absl::StatusOr<GivenWeights> ReadGivenWeights(
+    const std::filesystem::path& file) {
+  FSL_ASSIGN_OR_RETURN(const Mapping mapped, MapDownload(file));
+  GivenWeights given{.states_config = true};
+  if (IsCheckpoint(mapped.bytes())) {
+    FSL_ASSIGN_OR_RETURN(given.checkpoint, LoadCheckpoint(file, at::kCPU));
+    Model& model = given.checkpoint.model;
+    model = {Merge(model.weights, model.statistics)};
+  } else {
+    FSL_ASSIGN_OR_RETURN(given, FromTensors(file, mapped.bytes()));
   }
+  given.digest = Hasher().Add(mapped.bytes()).Hex();
+  return given;
+}
 
-  Model model = backbone;
+absl::StatusOr<Model> FitWeights(Weights given, const Model& pattern) {
+  Model model = pattern;
   std::vector<std::string> faults;
   for (Weights* part : {&model.weights, &model.statistics}) {
     for (auto& [name, tensor] : *part) {
@@ -96,14 +105,28 @@ absl::StatusOr<GivenWeights> ReadGivenWeights(const std::filesystem::path& file,
   }
   for (const auto& [name, tensor] : given)
     faults.push_back(name + " is unknown");
-  if (faults.empty()) return GivenWeights{model, Hasher().Add(*bytes).Hex()};
-  const size_t count = faults.size();
-  faults.resize(std::min(count, kListed));
-  return InputError(file.string(), " does not fit the backbone in ", count,
-                    " tensors: ", absl::StrJoin(faults, "; "),
-                    count > kListed ? "; ..." : "",
-                    ". Set `backbone` and input.size to the file's, and leave "
-                    "out other backbones' cells with --only.");
+  if (faults.empty()) return model;
+  return InputError(
+      "these tensors do not fit the network:", Listed(faults),
+      "Set `backbone`, `learner` and input.size to the file's. In a "
+      "table, leave out other backbones' cells with --only.");
+}
+
+absl::Status ExportWeights(const Checkpoint& checkpoint,
+                           const std::filesystem::path& file) {
+  TensorFile out{
+      .metadata = {{"fsl_config", checkpoint.config},
+                   {"fsl_step", absl::StrCat(checkpoint.step)},
+                   {"fsl_classes", absl::StrJoin(checkpoint.classes, "\n")},
+                   {"fsl_unknown_classes",
+                    checkpoint.unknown_classes ? "true" : "false"}}};
+  for (const auto& [name, tensor] :
+       Merge(checkpoint.model.weights, checkpoint.model.statistics)) {
+    const at::Tensor plain = tensor[0].to(at::kCPU, at::kFloat).contiguous();
+    const float* values = plain.const_data_ptr<float>();
+    out.tensors[name] = {plain.sizes().vec(), {values, values + plain.numel()}};
+  }
+  return WriteSafetensors(out, file);
 }
 
 }  // namespace fsl

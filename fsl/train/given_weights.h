@@ -1,4 +1,4 @@
-// A backbone's weights from outside, in a safetensors file.
+// Weights in files: PyTorch's, safetensors, and our own checkpoints.
 
 #ifndef FSL_TRAIN_GIVEN_WEIGHTS_H_
 #define FSL_TRAIN_GIVEN_WEIGHTS_H_
@@ -7,21 +7,29 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "fsl/nn/model.h"
+#include "fsl/proto/config.pb.h"
+#include "fsl/train/checkpoint.h"
 
 namespace fsl {
 
 struct GivenWeights {
-  Model backbone;
-  std::string digest;  // of the file
+  // Its tensors are all among `model.weights`, by our names, and on the CPU.
+  // A foreign file has unknown classes, and the config that its shapes suggest.
+  Checkpoint checkpoint;
+  std::string digest;          // of the file
+  bool states_config = false;  // so that it is no guess
 };
 
-// Reads every tensor of `backbone` from a file of at most 4 GiB. There a name
-// may begin with "module.", "backbone." or "encoder.". The classifier
-// ("head.*", "fc.*") and batch norm's counters are ignored, and any other
-// mismatch of names or shapes is an error.
-absl::StatusOr<GivenWeights> ReadGivenWeights(const std::filesystem::path& file,
-                                              const Model& backbone);
+absl::StatusOr<GivenWeights> ReadGivenWeights(
+    const std::filesystem::path& file);
+
+// `pattern` with the values of `given`. Any mismatch of names or shapes is an
+// error that lists it.
+absl::StatusOr<Model> FitWeights(Weights given, const Model& pattern);
+
+// As safetensors, with the config and the classes as metadata.
+absl::Status ExportWeights(const Checkpoint& checkpoint,
+                           const std::filesystem::path& file);
 
 }  // namespace fsl
 

@@ -47,6 +47,7 @@ TEST(Loader, NormalisesEachChannel) {
             {120.39586422, 115.59361427, 104.54012653},
             {70.68188272, 68.27635443, 72.54505529}},
            {"CIFAR", {125.3, 123.0, 113.9}, {63.0, 62.1, 66.7}},
+           {"HALF", {127.5, 127.5, 127.5}, {127.5, 127.5, 127.5}},
            {"INVERTED", {255, 255, 255}, {-255, -255, -255}}}) {
     const Tensor images =
         MakeLoader("normalization: " + c.name).Images(Numbers{3, 170});
@@ -58,6 +59,14 @@ TEST(Loader, NormalisesEachChannel) {
           << c.name;
     }
   }
+}
+
+TEST(Loader, PutsBlueFirstBeforeItNormalises) {
+  const Loader loader = MakeLoader("normalization: IMAGENET bgr: true");
+  EXPECT_NEAR(Value(loader.Images(Numbers{170})[0][2][9][0]),
+              (90 - 123.675) / 58.395, 1e-5);
+  EXPECT_TRUE(Near(loader.Pixels(Numbers{170}),
+                   MakeLoader().Pixels(Numbers{170}), 1e-5));
 }
 
 TEST(Loader, ResizesAndCutsTheCentre) {

@@ -47,6 +47,22 @@ TEST(ClassSplitTest, BenchmarksGetTheirStandardSplit) {
   EXPECT_EQ(result.splits.at("Gurmukhi/character42"), Split::kTest);
 }
 
+TEST(ClassSplitTest, Cifar100IsTwoBenchmarks) {
+  EXPECT_THAT(Counts(ClassesOf(*FindBenchmark("tiered_imagenet"))),
+              ElementsAre(351, 97, 160));
+  Listing cifar = ClassesOf(*FindBenchmark("fc100"));
+  EXPECT_THAT(Counts(cifar), ElementsAre(64, 16, 20));
+  const ClassSplit chosen = SplitClasses(cifar, 0, "fc100").value();
+  for (const auto& [name, split] : chosen.splits)
+    cifar.Class(name).splits = {split};
+  EXPECT_THAT(Counts(cifar), ElementsAre(60, 20, 20));
+  EXPECT_EQ(SplitClasses(cifar, 0).value().benchmark->name, "fc100");
+
+  cifar.Class("baby").splits = {Split::kTrain};
+  EXPECT_THAT(SplitClasses(cifar, 0).value().departures,
+              ElementsAre(HasSubstr("not the standard")));
+}
+
 TEST(ClassSplitTest, AnIncompleteBenchmarkIsNotTheBenchmark) {
   Listing listing = ClassesOf(Benchmarks()[0]);
   listing.classes.erase("n01532829");

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "fsl/importers/benchmarks.h"
+#include "fsl/importers/decode.h"
 #include "gflags/gflags.h"
 #include "nlohmann/json.hpp"
 #include "tests/importers/pictures.h"
@@ -101,7 +102,7 @@ TEST_F(ImportTest, NamesAllBrokenFilesAndStoresNothing) {
   Write("own/test/c/page.jpg", "<!DOCTYPE html>");
   const absl::StatusOr<Pack> pack = ImportDataset(Options("own"));
   EXPECT_THAT(pack, FailsWith("a/empty.jpg is empty"));
-  EXPECT_THAT(pack, FailsWith("c/page.jpg is not"));
+  EXPECT_THAT(pack, FailsWith("c/page.jpg is a web page"));
   EXPECT_TRUE(fs::is_empty(Path("data")));
 }
 
@@ -123,14 +124,22 @@ TEST_F(ImportTest, RefusesWrongUsage) {
   Run({"import", own, "--name=x", "--size=0"}, 2);
   Run({"import", own + "/absent", "--name=x"}, 2);
   Run({"import", own + "/val/b/1.png", "--name=x"}, 2);
+  Run({"import", own, "--name=x", "--crop=box"}, 2);
+  Run({"import", own, "--name=x", "--split=standard"}, 2);
+  Run({"import", own, "--name=x", "--channels=bgr"}, 2);
   Run({"info", "x"}, 2);
-  EXPECT_FALSE(fs::exists(Path("data")));
+  EXPECT_TRUE(fs::is_empty(Path("data")));
 }
 
 TEST_F(ImportTest, CommandsDescribeWhatWasImported) {
   const std::string summary = Run({"import", Path("own"), "--name=own"});
   EXPECT_THAT(summary, HasSubstr("3 classes, 4 images, 1 to 2 a class"));
-  EXPECT_EQ(Run({"info", "own"}), summary);
+  EXPECT_EQ(Run({"info", "own", "--contact_sheet=" + Path("s.png").string()}),
+            summary);
+  const RgbImage sheet =
+      DecodeImage(Path("s.png"), Orientation::kAsStored).value();
+  EXPECT_EQ(sheet.height, 3 * 86);
+  EXPECT_EQ(sheet.pixels[3 * 86 * sheet.width], 20);
 
   const auto info = nlohmann::json::parse(Run({"info", "own", "--json"}));
   EXPECT_EQ(info["classes"], 3);

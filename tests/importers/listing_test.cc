@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "fsl/importers/class_folders.h"
-#include "fsl/importers/csv_lists.h"
 #include "fsl/importers/label_table.h"
 #include "tests/packs/scratch.h"
 
@@ -21,7 +20,7 @@ std::string Summary(const absl::StatusOr<Listing>& listing) {
   std::string text;
   for (const auto& [name, listed] : listing->classes) {
     text += (text.empty() ? "" : " ") + name + ":" +
-            std::to_string(listed.files.size());
+            std::to_string(listed.items.size());
     for (const Split split : listed.splits) {
       text += std::string(":") + SplitName(split);
     }
@@ -31,10 +30,14 @@ std::string Summary(const absl::StatusOr<Listing>& listing) {
 
 class ClassFoldersTest : public ScratchTest {
  protected:
+  absl::StatusOr<Listing> Classes() {
+    FSL_ASSIGN_OR_RETURN(const Tree tree, WalkTree(Path("set")));
+    return ListClassFolders(tree);
+  }
   std::string List(const std::vector<std::string>& files) {
     fs::remove_all(Path("set"));
     for (const std::string& file : files) Write("set/" + file, "text");
-    return Summary(ListClassFolders(Path("set")));
+    return Summary(Classes());
   }
 };
 
@@ -55,7 +58,7 @@ TEST_F(ClassFoldersTest, SkipsWhatIsNotAClassesPicture) {
   EXPECT_EQ(List({"a/1.jpg", "a/._1.jpg", "a/notes.txt", "b/1.PNG", "cover.png",
                   ".cache/1.jpg", "__MACOSX/a/1.jpg"}),
             "a:1 b:1");
-  EXPECT_THAT(ListClassFolders(Path("set")).value().notes,
+  EXPECT_THAT(Classes().value().notes,
               ElementsAre(HasSubstr("notes.txt and 1 more")));
 }
 
@@ -75,10 +78,10 @@ TEST_F(ClassFoldersTest, FollowsLinksButNotLoops) {
   Write("elsewhere/1.jpg", "text");
   Write("set/a/1.jpg", "text");
   fs::create_directory_symlink("../elsewhere", Path("set/b"));
-  EXPECT_EQ(Summary(ListClassFolders(Path("set"))), "a:1 b:1");
+  EXPECT_EQ(Summary(Classes()), "a:1 b:1");
   for (const char* target : {"..", "../.."}) {
     fs::create_directory_symlink(target, Path("set/a/loop"));
-    EXPECT_THAT(ListClassFolders(Path("set")), FailsWith("a/loop and "));
+    EXPECT_THAT(Classes(), FailsWith("a/loop and "));
     fs::remove(Path("set/a/loop"));
   }
 }
@@ -96,8 +99,8 @@ TEST_F(LabelTableTest, ReadsTablesAsSpreadsheetsSaveThem) {
            "\"\"y\"\"\",\r",
        }) {
     EXPECT_THAT(ReadLabelTable(Write("t.csv", text)).value(),
-                ElementsAre(FieldsAre("a.jpg", "007", testing::_),
-                            FieldsAre("b.jpg", "x, \"y\"", testing::_)))
+                ElementsAre(FieldsAre("a.jpg", "007", testing::_, ""),
+                            FieldsAre("b.jpg", "x, \"y\"", testing::_, "")))
         << text;
   }
 }
@@ -111,29 +114,6 @@ TEST_F(LabelTableTest, NamesTheLineAndTheCause) {
            {"file,label\na.jpg,caf\xE9\n", "t.csv: not UTF-8"}}) {
     EXPECT_THAT(ReadLabelTable(Write("t.csv", text)), FailsWith(cause));
   }
-}
-
-class CsvListsTest : public ScratchTest {
- protected:
-  std::string List(const std::string& test_rows) {
-    for (const char* file : {"1", "2", "3"}) {
-      Write(std::string("set/images/") + file, "text");
-    }
-    Write("set/split/train.csv", "filename,label\n1,a\n");
-    Write("set/split/val.csv", "filename,label\n2,b\n");
-    Write("set/split/test.csv", "filename,label\n" + test_rows);
-    return Summary(ReadCsvLists(Path("set")));
-  }
-};
-
-TEST_F(CsvListsTest, ChecksTheRowsAgainstTheFolder) {
-  EXPECT_EQ(List("3,c\n"), "a:1:train b:1:val c:1:test");
-  EXPECT_THAT(List("./1,c\n"), HasSubstr("already listed"));
-  EXPECT_THAT(List("../split/val.csv,c\n"), HasSubstr("is outside"));
-  EXPECT_THAT(List("4,c\n3,c\n5,c\n"),
-              AllOf(HasSubstr("line 2: 4"), HasSubstr("line 4: 5")));
-  fs::remove(Path("set/split/val.csv"));
-  EXPECT_THAT(ReadCsvLists(Path("set")), FailsWith("val.csv is missing"));
 }
 
 }  // namespace

@@ -21,6 +21,24 @@ class DecodeTest : public ScratchTest {
   }
 };
 
+TEST_F(DecodeTest, TheQuickWayWithJpegsAgreesWithLibvips) {
+  const VImage base = Plain(37, 21, {100, 128, 150});
+  const VImage noisy =
+      (base + VImage::gaussnoise(
+                  37, 21, VImage::option()->set("mean", 0)->set("seed", 1)))
+          .cast(VIPS_FORMAT_UCHAR);
+  for (const std::string& bytes :
+       {Encode(noisy, ".jpg"), Encode(noisy, ".jpg[Q=95]"),
+        Encode(noisy, ".jpg[interlace]"),
+        Encode(noisy.colourspace(VIPS_INTERPRETATION_B_W), ".jpg")}) {
+    EXPECT_EQ(DecodePlainJpeg(bytes).value().pixels,
+              DecodeWithVips(bytes, "", Orientation::kAsStored).value().pixels);
+    EXPECT_FALSE(DecodePlainJpeg(bytes.substr(0, bytes.size() - 40)));
+  }
+  EXPECT_FALSE(DecodePlainJpeg(
+      Encode(noisy.colourspace(VIPS_INTERPRETATION_CMYK), ".jpg")));
+}
+
 TEST_F(DecodeTest, EveryKindBecomesRgb) {
   const VImage red = Plain(9, 300, {200, 60, 60});
   const auto grey = [](const std::vector<double>& colour) {

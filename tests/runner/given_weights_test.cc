@@ -62,16 +62,16 @@ TEST_F(GivenWeightsTest, ThatDoNotFitAreRefusedBeforeAnyRun) {
   const std::string whole = Safetensors(model.weights);
   for (const size_t size :
        {size_t{0}, size_t{5}, size_t{40}, whole.size() - 1, whole.size() - 4}) {
-    EXPECT_THAT(RunFrom("cut", whole.substr(0, size)),
-                IsError(absl::StatusCode::kInvalidArgument,
-                        "cut: not a whole safetensors"));
+    EXPECT_THAT(RunFrom("cut", whole.substr(0, size)).message(),
+                testing::ContainsRegex("cut is .*Download it again"));
   }
   model.weights["encoder.extra"] = model.weights["encoder.norm.bias"];
   model.weights["encoder.pos_embed"] = model.weights["encoder.cls_token"];
   model.weights.erase("encoder.norm.bias");
-  EXPECT_THAT(RunFrom("other", Safetensors(model.weights)).message(),
-              HasSubstr("encoder.norm.bias is absent; encoder.pos_embed is [1, "
-                        "1, 8], not [1, 5, 8]; encoder.extra is unknown"));
+  EXPECT_THAT(
+      RunFrom("other", Safetensors(model.weights)).message(),
+      HasSubstr("encoder.norm.bias is absent\n  encoder.pos_embed is [1, 1, "
+                "8], not [1, 5, 8]\n  encoder.extra is unknown"));
   EXPECT_FALSE(std::filesystem::exists(workspace.database));
 }
 

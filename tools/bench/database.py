@@ -20,7 +20,8 @@ WITH RECURSIVE c(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM c WHERE n < 10000
 INSERT INTO number SELECT n FROM c;
 
 INSERT OR IGNORE INTO step_metrics SELECT run_id, metric, n, 1 + sin(n)
-FROM (SELECT DISTINCT run_id, metric FROM step_metrics WHERE metric GLOB 'loss/*') CROSS JOIN number;
+FROM (SELECT DISTINCT run_id, metric FROM step_metrics WHERE metric GLOB 'loss/*')
+CROSS JOIN number;
 INSERT OR IGNORE INTO episode_metrics SELECT run_id, metric, n - 1, mean + sin(random())
 FROM run_metrics CROSS JOIN number WHERE n <= 2000;
 
@@ -36,7 +37,8 @@ SELECT 'other' || (n % 100), 'row', 'column', 'demo', '', 'demo', 'f', '', 1, n,
 FROM extra;
 INSERT INTO step_metrics SELECT id, 'loss/total', number.n, 1 + sin(number.n)
 FROM (SELECT id FROM extra ORDER BY id) CROSS JOIN number
-WHERE number.n <= 1 + (10000000 - (SELECT count(*) FROM step_metrics)) / (SELECT count(*) FROM extra);
+WHERE number.n <= 1 + (10000000 - (SELECT count(*) FROM step_metrics))
+                    / (SELECT count(*) FROM extra);
 """
 SIZES = "SELECT (SELECT count(*) FROM runs), (SELECT count(*) FROM step_metrics)"
 LONGEST = "SELECT run_id FROM step_metrics GROUP BY 1 ORDER BY count(*) DESC LIMIT 1"

@@ -18,6 +18,7 @@ DEFINE_string(name, "", "The name to give what is imported.");
 DEFINE_string(
     format, "md",
     "md or csv; for rows also json, and for a report also latex or html.");
+DEFINE_string(out, "", "The file to write.");
 DEFINE_bool(dry_run, false, "Print the plan, and do none of it.");
 
 namespace fsl {

@@ -13,6 +13,7 @@ DECLARE_string(scale);
 DECLARE_string(only);
 DECLARE_string(seeds);
 DECLARE_string(name);
+DECLARE_string(out);
 DECLARE_string(format);
 DECLARE_bool(dry_run);
 

@@ -10,6 +10,10 @@ namespace fsl {
 Command DataImportCommand();
 Command DataInfoCommand();
 Command DataListCommand();
+Command DataGetCommand();
+Command WeightsImportCommand();
+Command WeightsExportCommand();
+Command PredictCommand();
 Command TrainCommand();
 Command EvalCommand();
 Command RunsCommand();

@@ -5,12 +5,17 @@ cc_library(
     srcs = [
         "describe.cc",
         "describe.h",
+        "get.cc",
         "import.cc",
+        "importing.cc",
+        "importing.h",
         "info.cc",
         "list.cc",
     ],
     deps = [
         "//fsl/base:status",
+        "//fsl/importers:contact_sheet",
+        "//fsl/importers:download",
         "//fsl/importers:import",
         "//fsl/packs:catalog",
         "//fsl/packs:pack",

@@ -5,6 +5,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "fsl/base/status.h"
+#include "fsl/importers/contact_sheet.h"
+#include "gflags/gflags.h"
+
+DEFINE_string(contact_sheet, "",
+              "A .png file to write a sample of the images to.");
 
 namespace fsl {
 namespace {
@@ -40,7 +46,21 @@ std::string DescribePack(const std::string& name, const Pack& pack) {
       ", from sources with a shorter side of up to ", info.largest_source);
   add("resize", info.resize_rule);
   add("fingerprint", info.fingerprint);
+  for (const std::string& departure : info.departures)
+    add("departure", departure);
   return text;
+}
+
+absl::Status CheckContactSheetFlag() {
+  if (FLAGS_contact_sheet.empty() || FLAGS_contact_sheet.ends_with(".png"))
+    return absl::OkStatus();
+  return InputError("--contact_sheet=", FLAGS_contact_sheet,
+                    " must end in .png.");
+}
+
+absl::Status WriteContactSheetIfAsked(const Pack& pack) {
+  if (FLAGS_contact_sheet.empty()) return absl::OkStatus();
+  return WriteContactSheet(pack, FLAGS_contact_sheet);
 }
 
 }  // namespace fsl

@@ -20,6 +20,7 @@ std::string ToJson(const std::string& name, const Pack& pack) {
                  {"classes", info.classes.size()},
                  {"images", pack.images()},
                  {"fingerprint", info.fingerprint},
+                 {"departures", info.departures},
                  {"size", info.size},
                  {"resize_rule", info.resize_rule},
                  {"largest_source", info.largest_source}};
@@ -35,9 +36,10 @@ std::string ToJson(const std::string& name, const Pack& pack) {
 
 absl::Status Info(std::span<const std::string> arguments) {
   const std::string& name = arguments[0];
+  FSL_RETURN_IF_ERROR(CheckContactSheetFlag());
   FSL_ASSIGN_OR_RETURN(const Pack pack, OpenDataset(DataDir(), name));
   std::cout << (FLAGS_json ? ToJson(name, pack) : DescribePack(name, pack));
-  return absl::OkStatus();
+  return WriteContactSheetIfAsked(pack);
 }
 
 }  // namespace
@@ -49,7 +51,7 @@ Command DataInfoCommand() {
               "Describes a data set.\n"
               "  fsl data info demo\n"
               "  fsl data info mini_imagenet --json",
-          .flags = {"json", "data_dir"},
+          .flags = {"json", "contact_sheet", "data_dir"},
           .argument_count = 1,
           .run = Info};
 }

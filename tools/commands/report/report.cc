@@ -9,9 +9,6 @@
 #include "tools/cli/shared_flags.h"
 #include "tools/commands/commands.h"
 
-DEFINE_string(out, "",
-              "The file to write, whose extension also gives the format; by "
-              "default standard output.");
 DEFINE_bool(claims, false, "In CSV, give the verdicts in place of the cells.");
 
 namespace fsl {
@@ -67,7 +64,8 @@ Command ReportCommand() {
       .name = "report",
       .arguments = "[EXPERIMENT...]",
       .help = R"(Writes tables and verdicts from the database alone.
-By default it has every experiment, with all its seeds.
+By default it has every experiment, with all its seeds. The extension of --out
+gives the format.
 
   fsl report table1_mini --scale=small
   fsl report --out=report.html

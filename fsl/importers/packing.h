@@ -1,0 +1,21 @@
+#ifndef FSL_IMPORTERS_PACKING_H_
+#define FSL_IMPORTERS_PACKING_H_
+
+#include <filesystem>
+#include <string>
+
+#include "absl/status/status.h"
+#include "fsl/importers/class_split.h"
+#include "fsl/importers/import.h"
+
+namespace fsl {
+
+// Decodes a class at a time into the pack at `path`.
+absl::Status WritePack(const Listing& listing, const ClassSplit& split,
+                       const std::string& benchmark,
+                       const std::filesystem::path& path,
+                       const ImportOptions& options);
+
+}  // namespace fsl
+
+#endif  // FSL_IMPORTERS_PACKING_H_

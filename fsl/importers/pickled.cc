@@ -1,0 +1,281 @@
+// Data sets in pickles and NumPy arrays.
+
+#include <algorithm>
+#include <functional>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "fsl/base/files.h"
+#include "fsl/base/status.h"
+#include "fsl/formats/archive.h"
+#include "fsl/formats/numpy.h"
+#include "fsl/formats/python_text.h"
+#include "fsl/importers/decode.h"
+#include "fsl/importers/forms.h"
+
+namespace fsl {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Names = std::map<int64_t, std::string>;
+
+constexpr std::pair<std::string_view, std::string_view> kFamilies[] = {
+    {"mini-imagenet-cache", "mini_imagenet"},
+    {"miniimagenet_category", "mini_imagenet"},
+    {"cifar_fs_", "cifar_fs"},
+    {"fc100_", "fc100"},
+    {"_labels.pkl", "tiered_imagenet"}};
+
+// The benchmark that files of such a name hold, or nothing.
+std::string Family(const fs::path& file) {
+  for (const auto& [part, benchmark] : kFamilies) {
+    if (absl::StrContains(LowerName(file), part)) return std::string(benchmark);
+  }
+  return "";
+}
+
+// Of a pickle with labels. MetaOptNet's train_phase_val and train_phase_test
+// are more images of the training classes, which the benchmark leaves out.
+std::optional<Split> SplitOfFile(const fs::path& file) {
+  const std::string name = LowerName(file.stem());
+  if ((file.extension() != ".pkl" && file.extension() != ".pickle") ||
+      name.ends_with("images_png") || name.ends_with("train_phase_val") ||
+      name.ends_with("train_phase_test"))
+    return std::nullopt;
+  for (const std::string_view word :
+       absl::StrSplit(name, absl::ByAnyChar("-_"))) {
+    if (const auto split = SplitNamed(word)) return split;
+  }
+  return std::nullopt;
+}
+
+std::optional<fs::path> CifarFolder(const Tree& tree) {
+  const auto meta = tree.Find("meta");
+  if (!meta || !fs::is_regular_file(meta->parent_path() / "train"))
+    return std::nullopt;
+  return meta->parent_path();
+}
+
+// [N, H, W, 3], or CIFAR's [N, 3 * 32 * 32].
+std::vector<Item> Images(const fs::path& file, const NumpyArray& array,
+                         Item::Form form) {
+  const std::vector<int64_t>& shape = array.shape;
+  const bool planar = shape.size() == 2 && shape[1] == 3072;
+  if (array.type != "u1" || array.data.empty() ||
+      (!planar && (shape.size() != 4 || shape[3] != 3 ||
+                   shape[1] * shape[2] > kMaxPixels)))
+    throw FormatError(
+        "has no array of bytes of the shape [images, height, width, 3]");
+  std::vector<Item> items;
+  Reader in{array.data};
+  for (int64_t i = 0; i < shape[0]; ++i) {
+    items.push_back({.file = file,
+                     .index = i,
+                     .form = planar ? Item::Form::kPlanar : form,
+                     .bytes = in.Take(array.data.size() / shape[0]),
+                     .width = planar ? 32 : static_cast<int>(shape[2]),
+                     .height = planar ? 32 : static_cast<int>(shape[1])});
+  }
+  return items;
+}
+
+Names Numbered(const PyValue& list) {
+  Names names;
+  for (const PyValue* name : list.items)
+    names.emplace(names.size(), TextOf(*name));
+  return names;
+}
+
+class PickleReader {
+ public:
+  PickleReader(const Tree& tree, const ReadOptions& options)
+      : tree_(tree), options_(options) {}
+
+  absl::Status AddCifar(const fs::path& folder) {
+    Names names;
+    FSL_RETURN_IF_ERROR(With(folder / "meta", [&](const PyValue& meta) {
+      names = Numbered(meta.At("fine_label_names"));
+    }));
+    for (const fs::path& file : {folder / "train", folder / "test"}) {
+      FSL_RETURN_IF_ERROR(With(file, [&](const PyValue& part) {
+        Add(Images(file, ArrayOf(part.At("data")), Form(false)),
+            IntegersOf(part.At("fine_labels")), names, std::nullopt);
+      }));
+    }
+    listing.notes.push_back("Pooled CIFAR-100's training and test images, in " +
+                            folder.string() + ".");
+    return absl::OkStatus();
+  }
+
+  absl::Status AddSplit(const fs::path& file, Split split) {
+    listing.benchmark = Family(file);
+    std::vector<Item> images;
+    if (LowerName(file).ends_with("_labels.pkl")) {
+      FSL_ASSIGN_OR_RETURN(images, TieredImages(file));
+    }
+    listing.notes.push_back("Read " + file.string() + ".");
+    return With(file, [&](const PyValue& root) {
+      if (const PyValue* rows = root.Find("class_dict")) {
+        images = Images(file, ArrayOf(root.At("image_data")), Form(false));
+        std::vector<int64_t> labels(images.size(), -1);
+        Names names;
+        for (size_t i = 0; i < rows->items.size(); i += 2) {
+          names[i] = TextOf((*rows)[i]);
+          for (const uint64_t row : IntegersOf((*rows)[i + 1])) {
+            Require(row < labels.size() && labels[row] == -1);
+            labels[row] = i;
+          }
+        }
+        for (const int64_t label : labels) Require(label >= 0);
+        return Add(images, labels, names, split);
+      }
+      if (images.empty())
+        images = Images(file, ArrayOf(root.At("data")), Form(false));
+      const PyValue* specific = root.Find("label_specific");
+      Add(images,
+          IntegersOf(specific != nullptr ? *specific : root.At("labels")),
+          NamesIn(root), split);
+    });
+  }
+
+  Listing listing;
+
+ private:
+  Item::Form Form(bool usually_bgr) const {
+    return options_.bgr.value_or(usually_bgr) ? Item::Form::kBgr
+                                              : Item::Form::kRgb;
+  }
+
+  absl::Status With(const fs::path& file,
+                    const std::function<void(const PyValue&)>& use) {
+    FSL_ASSIGN_OR_RETURN(const Mapping bytes, MapDownload(file));
+    FSL_ASSIGN_OR_RETURN(const Mapping room,
+                         Mapping::Room(bytes.bytes().size(), options_.scratch));
+    listing.mappings.insert(listing.mappings.end(), {bytes, room});
+    return Parse(file, [&] { use(Pickle(bytes.bytes(), room.room()).root()); });
+  }
+
+  // From SPLIT_images_png.pkl, or else from SPLIT_images.npz.
+  absl::StatusOr<std::vector<Item>> TieredImages(const fs::path& labels) {
+    const std::string stem =
+        labels.string().substr(0, labels.string().rfind('_'));
+    std::vector<Item> items;
+    if (const fs::path file = stem + "_images_png.pkl"; fs::exists(file)) {
+      FSL_RETURN_IF_ERROR(With(file, [&](const PyValue& list) {
+        for (const PyValue* png : list.items) {
+          items.push_back(
+              {.file = file,
+               .index = std::ssize(items),
+               .form = Item::Form::kEncoded,
+               .bytes = IsArray(*png) ? ArrayOf(*png).data : png->bytes});
+        }
+        Require(!items.empty());
+      }));
+      return items;
+    }
+    const fs::path file = stem + "_images.npz",
+                   folder = options_.scratch / file.filename();
+    FSL_RETURN_IF_ERROR(Unpack(file, folder));
+    if (!fs::exists(folder / "images.npy"))
+      return InputError(file.string(),
+                        " has no array \"images\". Save it with that key.");
+    FSL_ASSIGN_OR_RETURN(const Mapping array,
+                         Mapping::OfFile(folder / "images.npy"));
+    listing.mappings.push_back(array);
+    FSL_RETURN_IF_ERROR(Parse(file, [&] {
+      items = Images(file, ReadNpy(array.bytes()), Form(true));
+    }));
+    if (!options_.bgr)
+      listing.notes.push_back("Took " + file.string() +
+                              " for BGR; --channels=rgb says otherwise.");
+    return items;
+  }
+
+  Names NamesIn(const PyValue& root) const {
+    Names names;
+    if (const PyValue* labels = root.Find("catname2label")) {
+      for (size_t i = 0; i < labels->items.size(); i += 2) {
+        for (const int64_t label : IntegersOf((*labels)[i + 1]))
+          names[label] = TextOf((*labels)[i]);
+      }
+    }
+    if (const PyValue* words = root.Find("label_specific_str"))
+      names = Numbered(*words);
+    // tieredImageNet has words, and two lists that give their WordNet ids.
+    const std::vector<std::string> words = Lines("class_names.txt"),
+                                   ids = Lines("synsets.txt");
+    for (auto& [label, name] : names) {
+      if (words.size() == ids.size() && std::ranges::count(words, name) == 1)
+        name = ids[std::ranges::find(words, name) - words.begin()];
+    }
+    return names;
+  }
+
+  std::vector<std::string> Lines(std::string_view name) const {
+    const auto file = tree_.Find(name);
+    return absl::StrSplit(file ? ReadFile(*file, 1 << 20).value_or("") : "",
+                          absl::ByAnyChar("\r\n"), absl::SkipEmpty());
+  }
+
+  void Add(const std::vector<Item>& images, const std::vector<int64_t>& labels,
+           const Names& names, std::optional<Split> split) {
+    if (images.size() != labels.size())
+      throw FormatError(absl::StrCat("has ", labels.size(), " labels for ",
+                                     images.size(), " images"));
+    std::map<int64_t, ListedClass*> classes;
+    for (size_t i = 0; i < images.size(); ++i) {
+      ListedClass*& listed = classes[labels[i]];
+      if (listed == nullptr) {
+        const auto name = names.find(labels[i]);
+        const std::string number =
+            absl::StrCat(listing.benchmark, " ", split ? SplitName(*split) : "",
+                         " ", labels[i]);
+        // Two of ImageNet's classes are called crane, so a name may be taken.
+        const bool named = name != names.end() &&
+                           (!split || !listing.classes.contains(name->second));
+        listed = &listing.Class(
+            named ? name->second
+                  : std::string(absl::StripAsciiWhitespace(number)));
+        if (split) listed->splits.insert(*split);
+      }
+      listed->items.push_back(images[i]);
+    }
+  }
+
+  const Tree& tree_;
+  const ReadOptions& options_;
+};
+
+}  // namespace
+
+bool HasPickles(const Tree& tree) {
+  return CifarFolder(tree) ||
+         std::ranges::any_of(tree.documents, [&](const fs::path& file) {
+           return SplitOfFile(file) &&
+                  (tree.folders.empty() || !Family(file).empty());
+         });
+}
+
+absl::StatusOr<Listing> ReadPickles(const Tree& tree,
+                                    const ReadOptions& options) {
+  PickleReader reader(tree, options);
+  if (const auto folder = CifarFolder(tree)) {
+    FSL_RETURN_IF_ERROR(reader.AddCifar(*folder));
+    return std::move(reader.listing);
+  }
+  std::map<Split, fs::path> files;
+  for (const fs::path& file : tree.documents) {
+    const std::optional<Split> split = SplitOfFile(file);
+    if (!split || files.emplace(*split, file).second) continue;
+    return InputError(files[*split].string(), " and ", file.string(),
+                      " both hold the ", SplitName(*split),
+                      " split. Name a folder that has only one.");
+  }
+  for (const auto& [split, file] : files)
+    FSL_RETURN_IF_ERROR(reader.AddSplit(file, split));
+  return std::move(reader.listing);
+}
+
+}  // namespace fsl

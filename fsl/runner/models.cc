@@ -1,0 +1,114 @@
+#include "fsl/runner/models.h"
+
+#include "fsl/base/process.h"
+#include "fsl/base/status.h"
+#include "fsl/config/fields.h"
+#include "fsl/config/text.h"
+#include "fsl/learners/learner.h"
+#include "fsl/report/lineage.h"
+#include "fsl/runner/checks.h"
+#include "fsl/runner/jobs.h"
+#include "fsl/runner/loaded_model.h"
+#include "fsl/train/given_weights.h"
+
+namespace fsl {
+namespace {
+
+namespace fs = std::filesystem;
+
+absl::StatusOr<Checkpoint> ReadModel(const std::string& model,
+                                     const Workspace& workspace) {
+  if (fs::exists(model) ||
+      model.find_first_not_of("0123456789abcdef") != model.npos) {
+    FSL_ASSIGN_OR_RETURN(const GivenWeights given, ReadGivenWeights(model));
+    if (!given.checkpoint.config.empty()) return given.checkpoint;
+    return InputError(model,
+                      " does not say what network it is for. Name its run.");
+  }
+  FSL_ASSIGN_OR_RETURN(const Tracker tracker,
+                       Tracker::OpenReadOnly(workspace.database));
+  FSL_ASSIGN_OR_RETURN(Lineage lineage, ResolveLineage(tracker, model));
+  if (lineage.back().stage == Stage::kEval) lineage.pop_back();
+  if (lineage.empty() || lineage.back().status != RunStatus::kDone)
+    return InputError("run ", model, " has no weights. `fsl show ", model,
+                      "` says why.");
+  const RunRecord& run = lineage.back();
+  FSL_ASSIGN_OR_RETURN(
+      GivenWeights given,
+      ReadGivenWeights(workspace.store().Finished(run.id, run.weights_hash)));
+  given.checkpoint.config = run.config;
+  return given.checkpoint;
+}
+
+}  // namespace
+
+absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
+                                      const Workspace& workspace) {
+  FSL_ASSIGN_OR_RETURN(Checkpoint checkpoint,
+                       ReadModel(choice.model, workspace));
+  RunConfig config;
+  FSL_RETURN_IF_ERROR(ParseText(checkpoint.config, choice.model, config));
+  for (const auto& [path, value] : SetFields(choice.overrides)) {
+    if (!path.starts_with("input.") && !path.starts_with("backbone.") &&
+        !path.starts_with("learner."))
+      return InputError(
+          "--set: ", path,
+          " has no effect here. Give input, backbone or learner.");
+  }
+  Override(choice.overrides, config);
+  config.clear_dataset();
+  config.clear_objective();
+  config.clear_pretrain();
+  config.clear_train();
+  FSL_RETURN_IF_ERROR(
+      Within("--set", CheckApplies(choice.overrides, {&config, 1})));
+  FSL_RETURN_IF_ERROR(Within(choice.model, CheckConfig(config)));
+  if (BackboneOf(config)->side() < 1)
+    return InputError(
+        "input.size does not suit the backbone. Leave it as it was.");
+
+  // What only an objective used goes, and so does a head that is not wanted.
+  const Model pattern = LearnerOf(config)->Init(RandomKey());
+  const bool headless = WithPrefix(pattern, "head.").weights.empty();
+  std::erase_if(checkpoint.model.weights, [&](const auto& tensor) {
+    return tensor.first.starts_with("aux.") ||
+           (headless && tensor.first.starts_with("head."));
+  });
+  const absl::StatusOr<Model> model =
+      FitWeights(checkpoint.model.weights, pattern);
+  FSL_RETURN_IF_ERROR(Within(choice.model, model.status()));
+  checkpoint.model = *model;
+  checkpoint.config = ToText(config);
+  return LoadedModel{config, checkpoint};
+}
+
+absl::Status SaveModel(const ModelChoice& choice, const fs::path& file,
+                       const Workspace& workspace, std::ostream& out) {
+  if (fs::exists(file))
+    return InputError(file.string(),
+                      " exists. Delete it, or give another --out.");
+  FSL_ASSIGN_OR_RETURN(const LoadedModel loaded, LoadModel(choice, workspace));
+  const auto& [config, checkpoint] = loaded;
+  FSL_RETURN_IF_ERROR((file.extension() == ".safetensors"
+                           ? ExportWeights
+                           : SaveCheckpoint)(checkpoint, file));
+  RunConfig start;
+  *start.mutable_input() = config.input();
+  *start.mutable_backbone() = config.backbone();
+  start.mutable_pretrain()->set_weights(file);
+  out << "file     " << file.string() << "\nlearner  "
+      << LearnerConfig::Kind_Name(config.learner().kind()) << "\nclasses  "
+      << (checkpoint.classes.empty()
+              ? ""
+              : absl::StrCat(
+                    checkpoint.classes.size(),
+                    checkpoint.unknown_classes ? " known, and others " : ""))
+      << (checkpoint.unknown_classes
+              ? "unknown, so they may include test classes"
+              : "")
+      << "\n\nTo train from its backbone:\n\n    --set="
+      << ShellWord(ToOneLine(start)) << "\n";
+  return absl::OkStatus();
+}
+
+}  // namespace fsl

@@ -1,0 +1,108 @@
+#include <ATen/ops/cat.h>
+#include <c10/core/GradMode.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "fsl/base/status.h"
+#include "fsl/data/loader.h"
+#include "fsl/importers/loose_pictures.h"
+#include "fsl/learners/learner.h"
+#include "fsl/report/query_text.h"
+#include "fsl/runner/jobs.h"
+#include "fsl/runner/loaded_model.h"
+
+namespace fsl {
+namespace {
+
+constexpr int64_t kBatch = 64;
+// Some learners hold a matrix of all pairs of supports, or their activations.
+constexpr int64_t kMaxSupports = 5000;
+
+std::vector<int64_t> Range(int64_t begin, int64_t end) {
+  std::vector<int64_t> numbers(end - begin);
+  std::iota(numbers.begin(), numbers.end(), begin);
+  return numbers;
+}
+
+void SuitTo(int64_t ways, LoadedModel& loaded) {
+  LearnerConfig& learner = *loaded.config.mutable_learner();
+  // A picture's answer must not depend on the others in its folder.
+  if (learner.inner_loop().query_statistics() == InnerLoopConfig::TRANSDUCTIVE)
+    learner.mutable_inner_loop()->set_query_statistics(
+        InnerLoopConfig::SUPPORT);
+  // MAML's head has a row for each of the classes that it was trained with. For
+  // another number, each class starts from their mean, as in Unicorn-MAML.
+  if (learner.kind() != LearnerConfig::MAML ||
+      ways == loaded.config.episode().ways())
+    return;
+  for (auto& [name, tensor] : loaded.checkpoint.model.weights) {
+    if (name.starts_with("head.")) tensor = tensor.mean(1, /*keepdim=*/true);
+  }
+}
+
+absl::Status Classify(const LoadedModel& loaded, const Pack& examples,
+                      const LoosePictures& queries, at::Device device,
+                      std::ostream& out) {
+  const c10::NoGradGuard no_gradients;
+  const auto learner = LearnerOf(loaded.config);
+  const Model model = Map(loaded.checkpoint.model,
+                          [&](const at::Tensor& t) { return t.to(device); });
+  const Context context{.step = loaded.checkpoint.step};
+  const auto encode = [&](const Pack& pack, int64_t first) {
+    const at::Tensor images =
+        Loader(pack, Split::kTest, loaded.config.input(), device)
+            .Images(Range(first, std::min(first + kBatch, pack.images())));
+    return learner->Encode(model, images.unsqueeze(0), context).values;
+  };
+  const std::vector<PackClass>& classes = examples.info().classes;
+  std::vector<int64_t> labels;
+  for (size_t i = 0; i < classes.size(); ++i)
+    labels.insert(labels.end(), classes[i].count, i);
+  std::vector<at::Tensor> encoded;
+  for (int64_t i = 0; i < examples.images(); i += kBatch)
+    encoded.push_back(encode(examples, i));
+  const Classifier classifier =
+      learner->Fit(model,
+                   {at::cat(encoded, 1),
+                    Loader(examples, Split::kTest, {}, device).Integers(labels),
+                    std::ssize(classes)},
+                   context);
+
+  std::string csv = "file,label,score\n";
+  for (int64_t first = 0; first < queries.pack.images(); first += kBatch) {
+    const at::Tensor logits =
+        classifier.predict(encode(queries.pack, first)).logits[0];
+    if (!logits.isfinite().all().item<bool>())
+      return absl::AbortedError(
+          "diverged. Lower learner.inner_loop.rate with --set.");
+    const auto [scores, choices] = logits.softmax(-1).cpu().max(-1);
+    for (int64_t i = 0; i < scores.size(0); ++i) {
+      csv += CsvLine({queries.names[first + i],
+                      classes[choices[i].item<int64_t>()].name,
+                      std::round(1e4 * scores[i].item<double>()) / 1e4});
+    }
+  }
+  out << csv;
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status Predict(const ModelChoice& choice,
+                     const std::filesystem::path& support,
+                     const std::filesystem::path& query,
+                     const Workspace& workspace, std::ostream& out) {
+  FSL_ASSIGN_OR_RETURN(LoadedModel loaded, LoadModel(choice, workspace));
+  const InputConfig& input = loaded.config.input();
+  const int size = std::max(input.size(), input.resize_to());
+  FSL_ASSIGN_OR_RETURN(const Pack examples,
+                       ReadExamples(support, size, kMaxSupports));
+  FSL_ASSIGN_OR_RETURN(const LoosePictures queries,
+                       ReadLoosePictures(query, size));
+  SuitTo(std::ssize(examples.info().classes), loaded);
+  return Classify(loaded, examples, queries,
+                  at::Device(workspace.machine.device), out);
+}
+
+}  // namespace fsl

@@ -1,0 +1,181 @@
+// Weights from and to other programs, and predictions.
+
+#include <ATen/ops/from_blob.h>
+
+#include <sstream>
+
+#include "fsl/base/files.h"
+#include "fsl/config/text.h"
+#include "fsl/formats/tensors.h"
+#include "fsl/importers/decode.h"
+#include "fsl/runner/jobs.h"
+#include "fsl/runner/loaded_model.h"
+#include "fsl/runner/single.h"
+#include "tests/support/text_proto.h"
+#include "tests/tracking/example.h"
+
+namespace fsl {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+const fs::path kSamples = "tests/formats/samples/weights";
+
+class ModelsTest : public testing::Test {
+ protected:
+  absl::Status Train(const std::string& more) {
+    EXPECT_OK(WriteFileAtomically(folder / "c.textproto",
+                                  {R"pb(
+                                     input { size: 16 }
+                                     episode { queries: 2 }
+                                     backbone { conv4 { width: 8 } }
+                                     train {
+                                       steps: 2
+                                       validation { times: 0 }
+                                     }
+                                     eval { episodes: 2 allow_collapse: true }
+                                   )pb"}));
+    return TrainConfigFile(folder / "c.textproto", TextProto<RunConfig>(more),
+                           workspace, out);
+  }
+  std::string LastTraining() {
+    return Ask(Tracker::OpenReadOnly(workspace.database).value(),
+               "SELECT id FROM runs WHERE stage = 'train' ORDER BY rowid DESC "
+               "LIMIT 1");
+  }
+  void Picture(const std::string& name, std::array<uint8_t, 3> colour,
+               int shade) {
+    RgbImage image{24, 20, {}};
+    for (int i = 0; i < 24 * 20 * 3; ++i)
+      image.pixels.push_back(colour[i % 3] + shade + i / 72);
+    EXPECT_OK(WriteFileAtomically(folder / name, {EncodePng(image)}));
+  }
+  // Three classes of 3, 7 and 1 examples, and a query of each.
+  void Colours() {
+    for (int i = 0; i < 7; ++i) {
+      if (i < 3)
+        Picture(absl::StrCat("support/red/", i, ".png"), {200, 0, 0}, i);
+      if (i < 1) Picture("support/blue/0.png", {0, 0, 200}, 2);
+      Picture(absl::StrCat("support/green, 緑/", i, ".png"), {0, 200, 0}, i);
+    }
+    Picture("query/a.png", {200, 0, 0}, 9);
+    Picture("query/more/b.png", {0, 200, 0}, 9);
+    Picture("query/z.png", {0, 0, 200}, 9);
+  }
+  std::string Predictions(const std::string& model,
+                          const std::string& query = "query") {
+    out.str("");
+    const absl::Status status =
+        Predict({model}, folder / "support", folder / query, workspace, out);
+    return status.ok() ? out.str() : status.ToString();
+  }
+
+  fs::path folder = FreshFolder();
+  Workspace workspace{folder / "fsl.db", folder / "data", {.device = "cpu"}};
+  std::ostringstream out;
+};
+
+TEST_F(ModelsTest, ImportedWeightsGivePyTorchsFeatures) {
+  TensorFile expected =
+      ParseTensors(Content(kSamples / "expected.safetensors"));
+  const auto tensor = [&](const char* name) {
+    Floats& floats = expected.tensors.at(name);
+    return at::from_blob(floats.values.data(), floats.shape, at::kFloat)
+        .unsqueeze(0);
+  };
+  for (const auto& [file, name, learner] :
+       {std::tuple("conv4.pth.tar", "conv4", LearnerConfig::PROTONET),
+        {"feat.pth", "feat", LearnerConfig::FEAT},
+        {"unicorn.pth", "unicorn", LearnerConfig::UNICORN_MAML},
+        {"fewture.pth", "vit", LearnerConfig::PROTONET},
+        {"timm.safetensors", "vit", LearnerConfig::PROTONET}}) {
+    const fs::path stored = folder / (std::string(file) + ".ckpt");
+    EXPECT_OK(
+        SaveModel({kSamples / file, TextProto<RunConfig>("input { size: 32 }")},
+                  stored, workspace, out));
+    const auto [config, checkpoint] = LoadModel({stored}, workspace).value();
+    EXPECT_EQ(config.learner().kind(), learner);
+    EXPECT_TRUE(checkpoint.unknown_classes);
+    const at::Tensor features =
+        BackboneOf(config)
+            ->Forward(checkpoint.model, tensor("input"), {})
+            .features;
+    EXPECT_TRUE(features.allclose(tensor(name), 1e-5, 1e-5)) << file;
+  }
+}
+
+TEST_F(ModelsTest, UnmatchedKeysAreListed) {
+  TensorFile file = ParseTensors(Content(kSamples / "timm.safetensors"));
+  file.tensors["reg_token"] = file.tensors["cls_token"];
+  file.tensors.erase("norm.bias");
+  EXPECT_OK(WriteSafetensors(file, folder / "a.safetensors"));
+  EXPECT_THAT(
+      LoadModel({folder / "a.safetensors"}, workspace).status().message(),
+      ContainsRegex("norm.bias is absent.*reg_token is unknown"));
+  EXPECT_THAT(LoadModel({kSamples / "short.pth"}, workspace).status().message(),
+              ContainsRegex("matches no backbone.*brain.*half"));
+}
+
+TEST_F(ModelsTest, AnExportKeepsTheWeightsThePreprocessingAndTheClasses) {
+  EXPECT_OK(
+      Train("input { normalization: HALF bgr: true } learner { kind: FEAT }"));
+  const LoadedModel trained = LoadModel({LastTraining()}, workspace).value();
+  const fs::path file = folder / "a.safetensors";
+  EXPECT_OK(SaveModel({LastTraining()}, file, workspace, out));
+  EXPECT_THAT(SaveModel({LastTraining()}, file, workspace, out).message(),
+              HasSubstr("exists"));
+  const LoadedModel back = LoadModel({file}, workspace).value();
+  EXPECT_EQ(WeightsHash(back.checkpoint.model),
+            WeightsHash(trained.checkpoint.model));
+  EXPECT_EQ(ToText(back.config), ToText(trained.config));
+  EXPECT_EQ(back.checkpoint.classes.size(), 64);
+  EXPECT_FALSE(back.checkpoint.unknown_classes);
+
+  const std::string from_file =
+      "pretrain { weights: '" + file.string() + "' } ";
+  const std::string colours = "input { normalization: HALF bgr: true } ";
+  EXPECT_THAT(Train(from_file).message(),
+              HasSubstr("normalization: HALF bgr: true"));
+  // Training on other data does not make it forget its first classes.
+  const std::string back_home =
+      from_file + colours +
+      "dataset: 'demo_shifted_a' eval { dataset: 'demo' split: ALL ";
+  EXPECT_THAT(Train(back_home + "}").message(),
+              HasSubstr("is trained on class"));
+  EXPECT_OK(Train(back_home + "allow_training_classes: true }"));
+  EXPECT_EQ(LoadModel({LastTraining()}, workspace)->checkpoint.classes.size(),
+            128);
+}
+
+TEST_F(ModelsTest, EveryLearnerPredictsWithAnyClassesAndUnevenShots) {
+  Colours();
+  for (int kind = 0; kind <= LearnerConfig::Kind_MAX; ++kind) {
+    SCOPED_TRACE(LearnerConfig::Kind_Name(kind));
+    EXPECT_OK(Train(absl::StrCat(
+        "learner { kind: ", LearnerConfig::Kind_Name(kind), " }")));
+    // After two steps, RelationNet has learnt no metric.
+    EXPECT_THAT(
+        Predictions(LastTraining()),
+        testing::MatchesRegex(
+            kind == LearnerConfig::RELATIONNET
+                ? "file,label,score\na.png,.*\nmore/b.png,.*\nz.png,.*\n"
+                : "file,label,score\na.png,red,[0-9.]+\nmore/b.png,\"green, "
+                  "緑\",[0-9.]+\nz.png,blue,[0-9.]+\n"));
+  }
+}
+
+TEST_F(ModelsTest, APicturesAnswerDoesNotDependOnTheOthers) {
+  Colours();
+  EXPECT_OK(
+      Train("learner { kind: MAML inner_loop { steps: 2 query_statistics: "
+            "TRANSDUCTIVE } }"));
+  EXPECT_THAT(Predictions(LastTraining()),
+              testing::StartsWith(Predictions(LastTraining(), "query/a.png")));
+  EXPECT_OK(WriteFileAtomically(folder / "query/bad.jpg", {"<html>"}));
+  EXPECT_THAT(Predictions(LastTraining()), HasSubstr("bad.jpg is a web page"));
+}
+
+}  // namespace
+}  // namespace fsl
