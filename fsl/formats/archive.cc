@@ -30,8 +30,9 @@ Archive Open(std::string_view bytes) {
   archive_read_support_filter_zstd(reader.get());
   archive_read_support_format_tar(reader.get());
   archive_read_support_format_zip(reader.get());
-  if (archive_read_open_memory(reader.get(), bytes.data(), bytes.size()) !=
-      ARCHIVE_OK)
+  // In blocks: given 4 GiB at once, libarchive computes a wrong checksum.
+  if (archive_read_open_memory2(reader.get(), bytes.data(), bytes.size(),
+                                1 << 20) != ARCHIVE_OK)
     reader.reset();
   return reader;
 }

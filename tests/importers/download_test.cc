@@ -6,6 +6,7 @@
 
 #include <thread>
 
+#include "absl/strings/str_cat.h"
 #include "fsl/base/files.h"
 #include "tests/packs/scratch.h"
 

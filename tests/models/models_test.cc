@@ -8,6 +8,7 @@
 #include "fsl/config/text.h"
 #include "fsl/formats/tensors.h"
 #include "fsl/importers/decode.h"
+#include "fsl/nn/backbone.h"
 #include "fsl/runner/jobs.h"
 #include "fsl/runner/loaded_model.h"
 #include "fsl/runner/single.h"
