@@ -45,7 +45,7 @@ const PyValue* AsTensor(const PyValue& value) {
 // keep it in, or else the object itself.
 const PyValue& StateDict(const PyValue& root) {
   for (const char* key :
-       {"params", "state_dict", "model", "teacher", "student"}) {
+       {"params", "state_dict", "state", "model", "teacher", "student"}) {
     const PyValue* entry = root.Find(key);
     if (entry != nullptr && entry->kind == PyValue::Kind::kDict) return *entry;
   }
@@ -70,8 +70,8 @@ TensorFile Gather(const PyValue& root, const Storages& storages) {
   }
   if (!file.tensors.empty()) return file;
   throw FormatError(
-      "holds no state dict, either itself or as its entry params, state_dict, "
-      "model, teacher or student");
+      "holds no state dict, which torch.save(model.state_dict(), FILE) would "
+      "write");
 }
 
 // Reads the next pickle. `rooms` keeps what its text lies in.

@@ -83,6 +83,7 @@ cc_library(
     hdrs = ["forms.h"],
     deps = [
         ":class_folders",
+        ":class_split",
         ":label_table",
         "//fsl/base:random",
         "//fsl/formats:archive",

@@ -13,6 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kPlacesClasses = 365, kPlacesImages = 200;
+constexpr size_t kCropClasses = 38;
 constexpr size_t kPlantaeClasses = 200, kPlantaeImages = 600;
 
 // The folder called `name` that holds a class for which `holds` is true.
@@ -83,8 +84,10 @@ absl::StatusOr<Listing> ReadFolders(const Tree& tree) {
     if (listing.classes.size() == kPlacesClasses) NarrowPlaces(listing);
     return listing;
   }
-  if (const auto part = Parent(tree, "train", is_crop))
-    return ListPart(tree, *part, "crop_disease");
+  if (const auto part = Parent(tree, "train", is_crop)) {
+    absl::StatusOr<Listing> listing = ListPart(tree, *part, "crop_disease");
+    if (listing.ok() && listing->classes.size() == kCropClasses) return listing;
+  }
   if (const auto part =
           Parent(tree, "plantae", [](const Folder&) { return true; })) {
     FSL_ASSIGN_OR_RETURN(Listing listing, ListPart(tree, *part, "plantae"));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "fsl/base/csv.h"
 #include "fsl/base/files.h"
 #include "fsl/base/status.h"
@@ -103,6 +104,18 @@ bool IsChestX(const fs::path& table) {
   return LowerName(table).starts_with("data_entry_2017");
 }
 
+// Beside class folders, a table may be a log or notes. One with a usual name
+// counts unless it lacks the columns; another, if it lists most pictures.
+bool GivesLabels(const fs::path& table, bool usual_name, const Tree& tree) {
+  const auto rows = ReadLabelTable(table, ColumnsBeside(table));
+  const bool has_classes = tree.folders.size() > 1;
+  if (usual_name) {
+    return !has_classes || !MapDownload(table).ok() ||
+           !absl::StrContains(rows.status().message(), "no header");
+  }
+  return rows.ok() && (!has_classes || 2 * std::ssize(*rows) > tree.Pictures());
+}
+
 }  // namespace
 
 bool IsTable(const fs::path& file) {
@@ -117,8 +130,9 @@ std::vector<fs::path> FindTables(const Tree& tree) {
     std::vector<fs::path>& kind =
         SplitNamed(file.stem().string()) ? by_split : others;
     if (!kind.empty() && kind[0].parent_path() != file.parent_path()) continue;
-    if (&kind == &by_split || LowerName(file.stem()) == "labels" ||
-        ReadLabelTable(file).ok())
+    if (GivesLabels(file,
+                    &kind == &by_split || LowerName(file.stem()) == "labels",
+                    tree))
       kind.push_back(file);
   }
   return by_split.empty() ? others : by_split;

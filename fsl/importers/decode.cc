@@ -27,6 +27,9 @@ constexpr std::string_view kExtensions[] = {
     ".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jp2",  ".jpeg",
     ".jpg",  ".jxl", ".pgm", ".png",  ".ppm",  ".tif",  ".tiff", ".webp"};
 
+// It would take any text that starts with two numbers, such as CUB's boxes.
+constexpr char kMatrixLoader[] = "VipsForeignLoadMatrix";
+
 void StartVips() {
   static std::once_flag once;
   std::call_once(once, [] {
@@ -37,6 +40,7 @@ void StartVips() {
     if (VIPS_INIT("fsl") != 0) throw vips::VError();
     // Data sets are downloads: use only the loaders that libvips fuzzes.
     vips_block_untrusted_set(true);
+    vips_operation_block_set(kMatrixLoader, true);
     // Each picture is read once, and callers run one on every core.
     vips_cache_set_max(0);
     vips_concurrency_set(1);
@@ -44,6 +48,15 @@ void StartVips() {
 }
 
 VImage ToRgb(VImage image) {
+  if (image.interpretation() == VIPS_INTERPRETATION_CMYK &&
+      image.format() == VIPS_FORMAT_UCHAR) {
+    // Without a colour profile, as Pillow does it for the published results.
+    const VImage light = image.invert();
+    return (light.extract_band(0, VImage::option()->set("n", 3)) * light[3] /
+            255)
+        .rint()
+        .cast(VIPS_FORMAT_UCHAR);
+  }
   if (image.interpretation() != VIPS_INTERPRETATION_sRGB) {
     image = image.colourspace(VIPS_INTERPRETATION_sRGB);
   }
@@ -81,7 +94,9 @@ bool IsPicture(const std::filesystem::path& path) {
   if (std::error_code error; !is_regular_file(path, error)) return false;
   StartVips();
   const vips::VSource source(vips_source_new_from_file(path.c_str()));
-  return vips_foreign_find_load_source(source.get_source()) != nullptr;
+  const char* loader = vips_foreign_find_load_source(source.get_source());
+  return loader != nullptr &&
+         !std::string_view(loader).starts_with(kMatrixLoader);
 }
 
 absl::StatusOr<RgbImage> DecodeImage(const std::filesystem::path& path,
@@ -151,6 +166,9 @@ absl::StatusOr<RgbImage> DecodeWithVips(std::string_view bytes,
       return InputError(name, " has ", image.width(), " x ", image.height(),
                         " pixels, and the limit is ", kMaxPixels);
     }
+    if (vips_band_format_isint(image.format()) == 0)
+      return InputError(name,
+                        " has floating-point pixels, whose range is unknown");
     image = ToRgb(image);
     if (orientation == Orientation::kUpright &&
         vips_image_get_orientation(image.get_image()) != 1) {

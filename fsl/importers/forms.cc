@@ -11,6 +11,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// So few pictures beside archives are not the data.
+constexpr int kMaxPreviews = 3;
+
 // Without its extensions; empty if the name is not an archive's.
 std::string ArchiveStem(const fs::path& file) {
   for (const std::string_view end :
@@ -33,7 +36,7 @@ absl::StatusOr<Tree> Open(fs::path source, const fs::path& scratch,
     fs::create_directories(source = folder);
   }
   FSL_ASSIGN_OR_RETURN(Tree tree, WalkTree(source));
-  if (!tree.folders.empty() || HasPickles(tree) ||
+  if (tree.Pictures() > kMaxPreviews || HasPickles(tree) ||
       std::ranges::all_of(tree.documents, &std::string::empty, ArchiveStem))
     return tree;
   const fs::path joined = scratch / "inner";

@@ -1,7 +1,9 @@
 #include "fsl/importers/import.h"
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "fsl/base/status.h"
 #include "fsl/importers/forms.h"
 #include "fsl/importers/packing.h"
@@ -30,6 +32,18 @@ absl::Status CheckClasses(const Listing& listing,
     }
   }
   return absl::OkStatus();
+}
+
+// A slip in one label would make a class of its own.
+void WarnOfLookalikes(const Listing& listing, const ImportOptions& options) {
+  std::map<std::string, std::string> seen;
+  for (const auto& [name, listed] : listing.classes) {
+    const auto [first, is_new] =
+        seen.emplace(absl::StripSuffix(absl::AsciiStrToLower(name), "."), name);
+    if (!is_new)
+      options.note(absl::StrCat("Warning: \"", first->second, "\" and \"", name,
+                                "\" are two classes."));
+  }
 }
 
 // The benchmark that the data is, or that its name says it is; or nothing. A
@@ -74,6 +88,7 @@ absl::Status Import(const ImportOptions& options, const fs::path& path,
                             listing.classes.size(), " classes."));
   for (const std::string& note : listing.notes) options.note(note);
   for (const std::string& note : split.notes) options.note(note);
+  WarnOfLookalikes(listing, options);
   const std::string benchmark = CheckCounts(split, options, listing);
   return WritePack(listing, split, benchmark, path, options);
 }

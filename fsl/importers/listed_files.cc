@@ -40,7 +40,7 @@ ListedFiles::ListedFiles(const Tree& tree) : tree_(tree) {
 absl::Status ListedFiles::Add(const std::string& place, const std::string& file,
                               const std::string& label,
                               std::optional<Split> split) {
-  const absl::StatusOr<std::string> path = Locate(file);
+  const absl::StatusOr<std::string> path = Locate(file, label);
   FSL_RETURN_IF_ERROR(Within(place, path.status()));
   ++rows_;
   if (path->empty()) {
@@ -67,19 +67,27 @@ absl::StatusOr<Listing> ListedFiles::Finish(const std::string& form) && {
         "them or delete their rows.");
   }
   listing_.notes.push_back("Read " + form + ".");
+  if (const int64_t unlisted = tree_.Pictures() - listing_.Images();
+      unlisted > 0)
+    listing_.notes.push_back(absl::StrCat(
+        "Pictures that are not listed, and so are left out: ", unlisted, "."));
   return std::move(listing_);
 }
 
-absl::StatusOr<std::string> ListedFiles::Locate(const std::string& file) {
+absl::StatusOr<std::string> ListedFiles::Locate(const std::string& file,
+                                                const std::string& label) {
   const std::vector<std::string> parts = absl::StrSplit(
       Plain(file), absl::ByAnyChar("/\\"), [](std::string_view part) {
         return !part.empty() && part != "." && part != "..";
       });
   if (parts.empty()) return "";
-  const bool in_known_folder =
-      parts.size() > 1 && folders_.contains(parts.end()[-2]);
+  // A row must not get another class's file because its own folder is gone.
+  const bool needs_its_folder =
+      parts.size() > 1 &&
+      (folders_.contains(parts.end()[-2]) ||
+       (parts.end()[-2] == Plain(label) && tree_.folders.size() > 1));
   const auto [begin, end] = pictures_.equal_range(
-      in_known_folder ? parts.end()[-2] + "/" + parts.back() : parts.back());
+      needs_its_folder ? parts.end()[-2] + "/" + parts.back() : parts.back());
   // The one whose path ends most like the listed one, then the exact name.
   std::pair<int64_t, bool> best(-1, false);
   std::vector<std::string> found;

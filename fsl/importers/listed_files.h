@@ -32,7 +32,8 @@ class ListedFiles {
   using Picture = std::pair<const Folder*, const std::string*>;
 
   // Both are empty if there is none.
-  absl::StatusOr<std::string> Locate(const std::string& file);
+  absl::StatusOr<std::string> Locate(const std::string& file,
+                                     const std::string& label);
   std::string ByRank(const std::string& name);
 
   const Tree& tree_;

@@ -11,6 +11,7 @@
 #include "fsl/formats/archive.h"
 #include "fsl/formats/numpy.h"
 #include "fsl/formats/python_text.h"
+#include "fsl/importers/benchmarks.h"
 #include "fsl/importers/decode.h"
 #include "fsl/importers/forms.h"
 
@@ -163,6 +164,9 @@ class PickleReader {
         labels.string().substr(0, labels.string().rfind('_'));
     std::vector<Item> items;
     if (const fs::path file = stem + "_images_png.pkl"; fs::exists(file)) {
+      if (options_.bgr)
+        return InputError("--channels is for arrays, and ", file.string(),
+                          " has PNG files. Leave it out.");
       FSL_RETURN_IF_ERROR(With(file, [&](const PyValue& list) {
         for (const PyValue* png : list.items) {
           items.push_back(
@@ -206,16 +210,26 @@ class PickleReader {
     // tieredImageNet has words, and two lists that give their WordNet ids.
     const std::vector<std::string> words = Lines("class_names.txt"),
                                    ids = Lines("synsets.txt");
+    std::map<std::string, std::string> id_of;
+    for (size_t i = 0; i < ids.size() && words.size() == ids.size(); ++i) {
+      // Two of ImageNet's classes are called crane.
+      if (!id_of.contains(words[i]) ||
+          FindBenchmark("tiered_imagenet")->splits.contains(ids[i]))
+        id_of[words[i]] = ids[i];
+    }
     for (auto& [label, name] : names) {
-      if (words.size() == ids.size() && std::ranges::count(words, name) == 1)
-        name = ids[std::ranges::find(words, name) - words.begin()];
+      if (id_of.contains(name)) name = id_of[name];
     }
     return names;
   }
 
   std::vector<std::string> Lines(std::string_view name) const {
-    const auto file = tree_.Find(name);
-    return absl::StrSplit(file ? ReadFile(*file, 1 << 20).value_or("") : "",
+    // Some copies put "tiered-imagenet-" before every name.
+    const auto file = std::ranges::find_if(
+        tree_.documents,
+        [&](const fs::path& path) { return LowerName(path).ends_with(name); });
+    if (file == tree_.documents.end()) return {};
+    return absl::StrSplit(ReadFile(*file, 1 << 20).value_or(""),
                           absl::ByAnyChar("\r\n"), absl::SkipEmpty());
   }
 
@@ -232,7 +246,7 @@ class PickleReader {
         const std::string number =
             absl::StrCat(listing.benchmark, " ", split ? SplitName(*split) : "",
                          " ", labels[i]);
-        // Two of ImageNet's classes are called crane, so a name may be taken.
+        // Two classes may have the same words for a name.
         const bool named = name != names.end() &&
                            (!split || !listing.classes.contains(name->second));
         listed = &listing.Class(

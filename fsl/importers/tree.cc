@@ -82,6 +82,12 @@ std::optional<fs::path> Tree::Find(std::string_view name) const {
   return found == documents.end() ? std::nullopt : std::optional(*found);
 }
 
+int64_t Tree::Pictures() const {
+  int64_t count = 0;
+  for (const Folder& folder : folders) count += std::ssize(folder.pictures);
+  return count;
+}
+
 Tree Tree::Below(const fs::path& folder) const {
   Tree below{folder};
   const fs::path way = folder.lexically_relative(root);

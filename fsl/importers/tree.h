@@ -1,6 +1,7 @@
 #ifndef FSL_IMPORTERS_TREE_H_
 #define FSL_IMPORTERS_TREE_H_
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -22,6 +23,7 @@ struct Folder {
 struct Tree {
   // The shallowest document of that name, in lower case.
   std::optional<std::filesystem::path> Find(std::string_view name) const;
+  int64_t Pictures() const;
   // The pictures under one of its folders.
   Tree Below(const std::filesystem::path& folder) const;
 

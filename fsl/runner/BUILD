@@ -39,8 +39,7 @@ cc_library(
     ],
 )
 
-# This and `workspace` use glog, so they include no LibTorch, whose LOG would
-# clash.
+# A file that uses glog includes no LibTorch, whose LOG would clash.
 cc_library(
     name = "progress",
     srcs = ["progress.cc"],
@@ -121,6 +120,7 @@ cc_library(
         ":workspace",
         "//fsl/packs:catalog",
         "//fsl/tracking:tracker",
+        "//third_party:glog",
     ],
 )
 

@@ -39,7 +39,8 @@ absl::StatusOr<RunOutcome> Execute(const Job& job, Observer& observer);
 struct GivenFacts {
   std::string digest;
   std::set<std::string> classes;  // that they are known to be trained on
-  RunConfig config;               // empty unless the file states one
+  RunConfig config;
+  bool states_config = false;  // so that it is no guess
 };
 absl::StatusOr<GivenFacts> ExamineGivenWeights(const RunConfig& config);
 

@@ -3,24 +3,40 @@
 #include <set>
 
 #include "fsl/base/status.h"
+#include "fsl/config/fields.h"
 #include "fsl/packs/catalog.h"
 #include "fsl/runner/checks.h"
 #include "fsl/runner/execute.h"
 #include "fsl/runner/stages.h"
+#include "glog/logging.h"
 
 namespace fsl {
 namespace {
 
-absl::Status CheckSameColours(const RunConfig& config,
-                              const RunConfig& stated) {
-  const InputConfig &ours = config.input(), &theirs = stated.input();
-  if (!stated.has_input() || (ours.normalization() == theirs.normalization() &&
-                              ours.bgr() == theirs.bgr()))
-    return absl::OkStatus();
-  return InputError(config.pretrain().weights(),
-                    " expects other colours. Set input { normalization: ",
-                    InputConfig::Normalization_Name(theirs.normalization()),
-                    " bgr: ", theirs.bgr() ? "true" : "false", " }.");
+// Settings that no shape betrays. Those that the weights cannot do without are
+// an error if the file states them, and the rest a warning.
+absl::Status CheckSuits(const RunConfig& config, const GivenFacts& given) {
+  auto ours = SetFields(Effective(config)),
+       theirs = SetFields(Effective(given.config));
+  std::string differences;
+  bool fatal = false;
+  for (const auto& [field, needed] : {std::pair("input.normalization", true),
+                                      {"input.bgr", true},
+                                      {"backbone.vit.heads", true},
+                                      {"input.size", false},
+                                      {"backbone.pooling", false}}) {
+    if (ours[field] == theirs[field]) continue;
+    absl::StrAppend(&differences, " ", field, " ", theirs[field], ", not ",
+                    ours[field], ";");
+    fatal |= needed && given.states_config;
+  }
+  if (differences.empty() || !given.config.has_input()) return absl::OkStatus();
+  const std::string message = absl::StrCat(
+      config.pretrain().weights(), given.states_config ? "" : " probably",
+      " expects", differences, " --set changes that.");
+  if (fatal) return InputError(message);
+  LOG_FIRST_N(WARNING, 1) << message;
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -44,7 +60,7 @@ absl::StatusOr<Inputs> OpenInputs(RunConfig config,
   if (HasGivenWeights(config)) {
     FSL_ASSIGN_OR_RETURN(const GivenFacts given, ExamineGivenWeights(config));
     FSL_RETURN_IF_ERROR(CheckUnseen(config, test, given.classes));
-    FSL_RETURN_IF_ERROR(CheckSameColours(config, given.config));
+    FSL_RETURN_IF_ERROR(CheckSuits(config, given));
     inputs.config.mutable_pretrain()->set_weights_digest(given.digest);
   }
   return inputs;

@@ -67,9 +67,10 @@ absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
     return InputError(
         "input.size does not suit the backbone. Leave it as it was.");
 
-  // What only an objective used goes, and so does a head that is not wanted.
+  // What only an objective used goes, and so does a head that --set replaces.
   const Model pattern = LearnerOf(config)->Init(RandomKey());
-  const bool headless = WithPrefix(pattern, "head.").weights.empty();
+  const bool headless = choice.overrides.has_learner() &&
+                        WithPrefix(pattern, "head.").weights.empty();
   std::erase_if(checkpoint.model.weights, [&](const auto& tensor) {
     return tensor.first.starts_with("aux.") ||
            (headless && tensor.first.starts_with("head."));

@@ -106,10 +106,9 @@ absl::StatusOr<Model> FitWeights(Weights given, const Model& pattern) {
   for (const auto& [name, tensor] : given)
     faults.push_back(name + " is unknown");
   if (faults.empty()) return model;
-  return InputError(
-      "these tensors do not fit the network:", Listed(faults),
-      "Set `backbone`, `learner` and input.size to the file's. In a "
-      "table, leave out other backbones' cells with --only.");
+  return InputError("these tensors do not fit the network:", Listed(faults),
+                    "Remove them, or set `backbone`, `learner` and input.size "
+                    "to the file's.");
 }
 
 absl::Status ExportWeights(const Checkpoint& checkpoint,

@@ -138,6 +138,26 @@ TEST_F(FormsTest, ListedFilesAreFoundWhereverTheyWereMoved) {
               AllOf(HasSubstr("line 3: x/z.png"), HasSubstr("line 5: 5")));
 }
 
+TEST_F(FormsTest, AStrayTableOrAMissingFolderChangesNoLabel) {
+  Pictures({"own/a/1.png", "own/a/2.png", "own/A./3.png", "own/A./4.png"});
+  Write("own/train.csv", "epoch,loss\n1,2\n");
+  Write("own/notes.csv", "file,label\n1.png,x\nc/3.png,c\n");
+  EXPECT_EQ(Summary(Import("own")), "A.:2:train a:2:train");
+  EXPECT_THAT(notes_, Contains(HasSubstr("\"A.\" and \"a\" are two classes")));
+  EXPECT_THAT(Import("own/notes.csv"), FailsWith("line 3: c/3.png"));
+  Write("own/notes.csv", "file,label\n1.png,x\n3.png,c\n");
+  EXPECT_EQ(Summary(Import("own/notes.csv")), "c:1:train x:1:train");
+  EXPECT_THAT(notes_, Contains(HasSubstr("left out: 2.")));
+}
+
+TEST_F(FormsTest, TieredImageNetsWordsBecomeItsOwnIdsUnderAnyPrefix) {
+  for (const std::string file : {"train_labels.pkl", "train_images_png.pkl"})
+    Copy("tiered_png/" + file, "z/tiered-imagenet-" + file);
+  Write("z/tiered-imagenet-class_names.txt", "the a\nthe a\nthe a\nthe b\n");
+  Write("z/tiered-imagenet-synsets.txt", "n1\nn02012849\nn03126707\nn2\n");
+  EXPECT_EQ(Summary(Import("z")), "n02012849:2:train n2:2:train");
+}
+
 TEST_F(FormsTest, RavisNamesAreRanksAmongImageNetsFiles) {
   Pictures({"in/n01532829/n01532829_10.JPEG", "in/n01532829/n01532829_9.JPEG",
             "in/other.png"});

@@ -39,6 +39,15 @@ TEST_F(DecodeTest, TheQuickWayWithJpegsAgreesWithLibvips) {
       Encode(noisy.colourspace(VIPS_INTERPRETATION_CMYK), ".jpg")));
 }
 
+TEST_F(DecodeTest, NumbersAreNoPictureAndFloatsHaveNoKnownRange) {
+  EXPECT_FALSE(IsPicture(Write("labels.txt", "1 1\n2\n")));
+  EXPECT_FALSE(Decode("1 1\n2\n").ok());
+  EXPECT_THAT(Decode(Encode(Plain(4, 4, {0.5}, VIPS_INTERPRETATION_B_W,
+                                  VIPS_FORMAT_FLOAT),
+                            ".tif")),
+              FailsWith("floating-point"));
+}
+
 TEST_F(DecodeTest, EveryKindBecomesRgb) {
   const VImage red = Plain(9, 300, {200, 60, 60});
   const auto grey = [](const std::vector<double>& colour) {
@@ -55,7 +64,9 @@ TEST_F(DecodeTest, EveryKindBecomesRgb) {
       {red, ".png", {200, 60, 60}},
       {red, ".webp", {200, 60, 60}},
       {red, ".tif", {200, 60, 60}},
-      {red.colourspace(VIPS_INTERPRETATION_CMYK), ".jpg", {200, 60, 60}, 12},
+      {Plain(9, 300, {5, 180, 180, 51}, VIPS_INTERPRETATION_CMYK),
+       ".jpg",
+       {200, 60, 60}},
       {red.colourspace(VIPS_INTERPRETATION_RGB16), ".png", {200, 60, 60}},
       {red.bandjoin(0), ".png", {255, 255, 255}},
       {grey({90}), ".jpg", {90, 90, 90}},
@@ -89,7 +100,7 @@ TEST_F(DecodeTest, RotatesOnlyOnRequest) {
 
 TEST_F(DecodeTest, NamesTheCause) {
   EXPECT_THAT(Decode(""), FailsWith("a[1].JPEG is empty"));
-  EXPECT_THAT(Decode("<!DOCTYPE html>"), FailsWith("is not a readable JPEG"));
+  EXPECT_THAT(Decode("some notes"), FailsWith("is not a readable JPEG"));
   const VImage noise =
       (Plain(200, 200, {0, 0, 0}) + VImage::gaussnoise(200, 200))
           .cast(VIPS_FORMAT_UCHAR);

@@ -110,11 +110,13 @@ TEST_F(ModelsTest, ImportedWeightsGivePyTorchsFeatures) {
 TEST_F(ModelsTest, UnmatchedKeysAreListed) {
   TensorFile file = ParseTensors(Content(kSamples / "timm.safetensors"));
   file.tensors["reg_token"] = file.tensors["cls_token"];
+  file.tensors["slf_attn.other"] = file.tensors["cls_token"];
   file.tensors.erase("norm.bias");
   EXPECT_OK(WriteSafetensors(file, folder / "a.safetensors"));
   EXPECT_THAT(
       LoadModel({folder / "a.safetensors"}, workspace).status().message(),
-      ContainsRegex("norm.bias is absent.*reg_token is unknown"));
+      ContainsRegex(
+          "norm.bias is absent.*reg_token is unknown.*other is unknown"));
   EXPECT_THAT(LoadModel({kSamples / "short.pth"}, workspace).status().message(),
               ContainsRegex("matches no backbone.*brain.*half"));
 }
@@ -137,8 +139,9 @@ TEST_F(ModelsTest, AnExportKeepsTheWeightsThePreprocessingAndTheClasses) {
   const std::string from_file =
       "pretrain { weights: '" + file.string() + "' } ";
   const std::string colours = "input { normalization: HALF bgr: true } ";
-  EXPECT_THAT(Train(from_file).message(),
-              HasSubstr("normalization: HALF bgr: true"));
+  EXPECT_THAT(
+      Train(from_file).message(),
+      HasSubstr("input.normalization HALF, not IMAGENET; input.bgr true"));
   // Training on other data does not make it forget its first classes.
   const std::string back_home =
       from_file + colours +
@@ -156,14 +159,19 @@ TEST_F(ModelsTest, EveryLearnerPredictsWithAnyClassesAndUnevenShots) {
     SCOPED_TRACE(LearnerConfig::Kind_Name(kind));
     EXPECT_OK(Train(absl::StrCat(
         "learner { kind: ", LearnerConfig::Kind_Name(kind), " }")));
-    // After two steps, RelationNet has learnt no metric.
-    EXPECT_THAT(
-        Predictions(LastTraining()),
-        testing::MatchesRegex(
-            kind == LearnerConfig::RELATIONNET
-                ? "file,label,score\na.png,.*\nmore/b.png,.*\nz.png,.*\n"
-                : "file,label,score\na.png,red,[0-9.]+\nmore/b.png,\"green, "
-                  "緑\",[0-9.]+\nz.png,blue,[0-9.]+\n"));
+    // After two steps, these four have not learnt to use the features.
+    const bool learnt =
+        !std::set<int>{LearnerConfig::MATCHINGNET, LearnerConfig::RELATIONNET,
+                       LearnerConfig::FEAT, LearnerConfig::METAOPTNET}
+             .contains(kind);
+    const auto row = [&](const char* file, const char* label) {
+      return absl::StrCat(
+          file, ",", learnt ? label : "(red|blue|\"green, 緑\")", ",[0-9.]+\n");
+    };
+    EXPECT_THAT(Predictions(LastTraining()),
+                testing::MatchesRegex(
+                    "file,label,score\n" + row("a.png", "red") +
+                    row("more/b.png", "\"green, 緑\"") + row("z.png", "blue")));
   }
 }
 

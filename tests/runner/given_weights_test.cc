@@ -48,7 +48,7 @@ class GivenWeightsTest : public RunnerTest {
 TEST_F(GivenWeightsTest, StandInForPretrainingUnderAnyName) {
   EXPECT_OK(RunFrom("a", Safetensors(model.weights)));
   EXPECT_THAT(out.str(), HasSubstr("starts from: VIT, the weights given in"));
-  EXPECT_THAT(out.str(), HasSubstr("unknown classes"));
+  EXPECT_THAT(out.str(), testing::ContainsRegex("unknown[ \n]+classes"));
   EXPECT_EQ(Sql("SELECT weights_hash FROM runs WHERE stage = 'pretrain'"),
             WeightsHash(model));
   EXPECT_OK(RunFrom("b", Safetensors(model.weights)));
