@@ -41,6 +41,26 @@ void SuitTo(int64_t ways, LoadedModel& loaded) {
   }
 }
 
+// An inner loop that meets uneven shots mostly learns which class is commonest.
+// So with `even`, smaller classes repeat their examples, as far as the limit
+// allows.
+Support Choose(const Pack& examples, const at::Tensor& encoded, bool even) {
+  const std::vector<PackClass>& classes = examples.info().classes;
+  const int64_t ways = std::ssize(classes);
+  const int64_t most = std::ranges::max(classes, {}, &PackClass::count).count;
+  const int64_t shots = even ? std::min(most, kMaxSupports / ways) : 0;
+  std::vector<int64_t> images, labels;
+  for (int64_t c = 0; c < ways; ++c) {
+    for (int64_t i = 0; i < std::max(shots, classes[c].count); ++i) {
+      images.push_back(classes[c].first + i % classes[c].count);
+      labels.push_back(c);
+    }
+  }
+  const Loader loader(examples, Split::kTest, {}, encoded.device());
+  return {encoded.index_select(1, loader.Integers(images)),
+          loader.Integers(labels), ways};
+}
+
 absl::Status Classify(const LoadedModel& loaded, const Pack& examples,
                       const LoosePictures& queries, at::Device device,
                       std::ostream& out) {
@@ -56,18 +76,12 @@ absl::Status Classify(const LoadedModel& loaded, const Pack& examples,
     return learner->Encode(model, images.unsqueeze(0), context).values;
   };
   const std::vector<PackClass>& classes = examples.info().classes;
-  std::vector<int64_t> labels;
-  for (size_t i = 0; i < classes.size(); ++i)
-    labels.insert(labels.end(), classes[i].count, i);
   std::vector<at::Tensor> encoded;
   for (int64_t i = 0; i < examples.images(); i += kBatch)
     encoded.push_back(encode(examples, i));
-  const Classifier classifier =
-      learner->Fit(model,
-                   {at::cat(encoded, 1),
-                    Loader(examples, Split::kTest, {}, device).Integers(labels),
-                    std::ssize(classes)},
-                   context);
+  const Classifier classifier = learner->Fit(
+      model, Choose(examples, at::cat(encoded, 1), learner->adapts_backbone()),
+      context);
 
   std::string csv = "file,label,score\n";
   for (int64_t first = 0; first < queries.pack.images(); first += kBatch) {

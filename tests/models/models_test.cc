@@ -175,6 +175,18 @@ TEST_F(ModelsTest, EveryLearnerPredictsWithAnyClassesAndUnevenShots) {
   }
 }
 
+TEST_F(ModelsTest, AnInnerLoopMeetsEachClassEquallyOften) {
+  Picture("support/a/1.png", {200, 0, 0}, 0);
+  Picture("support/b/1.png", {0, 200, 0}, 0);
+  Picture("support/b/2.png", {0, 0, 200}, 0);
+  Picture("query/1.png", {90, 90, 0}, 0);
+  EXPECT_OK(Train("learner { kind: MAML inner_loop { steps: 2 } }"));
+  const std::string uneven = Predictions(LastTraining());
+  EXPECT_THAT(uneven, HasSubstr("\n1.png,"));
+  Picture("support/a/2.png", {200, 0, 0}, 0);
+  EXPECT_EQ(Predictions(LastTraining()), uneven);
+}
+
 TEST_F(ModelsTest, APicturesAnswerDoesNotDependOnTheOthers) {
   Colours();
   EXPECT_OK(
