@@ -52,12 +52,12 @@ class Pickle {
   // Reads the first pickle of `bytes`. `room` is as long, and takes the strings
   // that must be decoded. The values point into both.
   Pickle(std::string_view bytes, std::span<char> room);
+  // A copy would point into the original.
+  Pickle(Pickle&&) noexcept = default;
 
   const PyValue& root() const { return *root_; }
   const std::deque<PyValue>& values() const { return values_; }
   size_t size() const { return size_; }  // in bytes
-
-  Pickle(Pickle&&) = default;
 
  private:
   std::deque<PyValue> values_;

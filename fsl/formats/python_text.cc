@@ -7,8 +7,9 @@ namespace {
 
 uint32_t Hexadecimal(std::string_view digits) {
   uint32_t number = 0;
-  const char* end = digits.data() + digits.size();
-  Require(std::from_chars(digits.data(), end, number, 16).ptr == end);
+  const auto read =
+      std::from_chars(digits.data(), digits.data() + digits.size(), number, 16);
+  Require(read.ptr == digits.data() + digits.size());
   return number;
 }
 

@@ -43,7 +43,8 @@ const PyValue* AsTensor(const PyValue& value) {
 
 // The state dict: the first of the entries that training programs are known to
 // keep it in, or else the object itself.
-const PyValue& StateDict(const PyValue& root) {
+const PyValue& StateDict(const Pickle& pickle) {
+  const PyValue& root = pickle.root();
   for (const char* key :
        {"params", "state_dict", "state", "model", "teacher", "student"}) {
     const PyValue* entry = root.Find(key);
@@ -52,9 +53,9 @@ const PyValue& StateDict(const PyValue& root) {
   return root;
 }
 
-TensorFile Gather(const PyValue& root, const Storages& storages) {
+TensorFile Gather(const Pickle& pickle, const Storages& storages) {
   TensorFile file;
-  const PyValue& state = StateDict(root);
+  const PyValue& state = StateDict(pickle);
   for (size_t i = 0;
        state.kind == PyValue::Kind::kDict && i < state.items.size(); i += 2) {
     const PyValue* tensor = AsTensor(state[i + 1]);
@@ -100,7 +101,7 @@ TensorFile ParseOld(std::string_view bytes) {
     const auto length = in.Number<uint64_t>();
     storages[TextOf(*key)] = in.Take(length * widths[TextOf(*key)]);
   }
-  return Gather(object.root(), storages);
+  return Gather(object, storages);
 }
 
 }  // namespace
@@ -118,7 +119,7 @@ TensorFile ParseTorch(std::string_view bytes) {
   if (in.rest.empty())
     throw FormatError("is a zip archive, but not of torch.save");
   std::vector<Mapping> rooms;
-  return Gather(Next(in, rooms).root(), storages);
+  return Gather(Next(in, rooms), storages);
 }
 
 }  // namespace fsl

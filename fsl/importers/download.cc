@@ -68,6 +68,7 @@ const std::map<std::string, Offer>& Offers() {
          {omniglot + "images_evaluation.zip",
           "6b91aef0f799c5bb55b94e3f2daec811"}},
         28}},
+      {"cifar100", {{cifar}, 32}},
       {"cifar_fs", {{cifar}, 32, "cifar_fs"}},
       {"fc100", {{cifar}, 32, "fc100"}},
       {"cub",
@@ -84,8 +85,7 @@ const std::map<std::string, Offer>& Offers() {
 absl::StatusOr<fs::path> Fetch(
     const Offer& offer, const std::string& mirror, const fs::path& downloads,
     const std::function<void(const std::string&)>& note) {
-  const fs::path folder =
-      downloads / fs::path(offer.files[0].url).stem().stem();
+  fs::path folder = downloads / fs::path(offer.files[0].url).stem().stem();
   std::error_code error;
   fs::create_directories(folder, error);
   for (const auto& [own_url, md5] : offer.files) {

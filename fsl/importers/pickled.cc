@@ -70,6 +70,7 @@ std::vector<Item> Images(const fs::path& file, const NumpyArray& array,
     throw FormatError(
         "has no array of bytes of the shape [images, height, width, 3]");
   std::vector<Item> items;
+  items.reserve(shape[0]);
   Reader in{array.data};
   for (int64_t i = 0; i < shape[0]; ++i) {
     items.push_back({.file = file,

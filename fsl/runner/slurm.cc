@@ -83,7 +83,7 @@ absl::Status CheckOptions(const Submission& submission) {
   if (std::ranges::any_of(submission.sbatch, absl::ascii_iscntrl))
     return InputError("--sbatch must be one line of sbatch's options.");
   if (submission.dry_run) return absl::OkStatus();
-  const absl::Status found = RunProcess({"sbatch", "--version"}, "").status();
+  absl::Status found = RunProcess({"sbatch", "--version"}, "").status();
   if (found.ok()) return found;
   return InputError(found.message(),
                     ". Run this on a Slurm login node, or add --dry_run.");
@@ -103,7 +103,7 @@ absl::StatusOr<std::string> SubmitArray(Stage stage,
     command.push_back("--dependency=afterany:" + absl::StrJoin(after, ":"));
   const std::string script = Script(stage, cells, submission);
   if (submission.dry_run) {
-    const std::string name = absl::AsciiStrToUpper(Name(stage));
+    std::string name = absl::AsciiStrToUpper(Name(stage));
     out << "# " << name << ": " << Words(command) << "\n" << script << "\n";
     return name;
   }
@@ -113,7 +113,7 @@ absl::StatusOr<std::string> SubmitArray(Stage stage,
         "sbatch refused the ", Name(stage),
         " jobs, for the reason above. --sbatch gives it options.");
   }
-  const std::string id = answer->substr(0, answer->find_first_of(";\n"));
+  std::string id = answer->substr(0, answer->find_first_of(";\n"));
   out << absl::StrFormat("%-8s  array %s, size %d\n", Name(stage), id,
                          cells.size());
   return id;

@@ -44,10 +44,10 @@ class ReportTest : public SeededTableTest {
 TEST_F(ReportTest, CsvNamesEachKindOfCell) {
   for (const char* row :
        {",Old,1-shot,quoted,accuracy,43.5,,0,0,,,,,,\n",
-        "\ntable1,small,\"\",1,mini,f1,MAML,1-shot,measured,accuracy,67,,3,0,"
-        "percent,51,",
-        ",1,20,MAML-eval-0 MAML-eval-1 MAML-eval-2\n", ",MAML,5-shot,missing,",
-        ",LLC,5-shot,not run,", ",Aug,1-shot,failed,accuracy,,,0,1,"}) {
+        "\ntable1,small,\"\",1,mini,f1,MAML,1-shot,measured,accuracy,67,,3,0,",
+        ",3,0,percent,51,", ",1,20,MAML-eval-0 MAML-eval-1 MAML-eval-2\n",
+        ",MAML,5-shot,missing,", ",LLC,5-shot,not run,",
+        ",Aug,1-shot,failed,accuracy,,,0,1,"}) {
     EXPECT_THAT(Text(kCsv), HasSubstr(row));
   }
   EXPECT_THAT(Text(kClaimsCsv),
@@ -86,7 +86,7 @@ TEST_F(ReportTest, EveryLinkOfThePageLeadsWithinIt) {
        {"class=measured><a", "class=failed><a", "class=missing><a",
         "class=quoted>quoted", "class=supported>supported", "c0ffee (dirty)",
         "fsl reproduce LLC-eval-2", "fsl reproduce Aug-train-0",
-        "//experiments:table1 -- --scale=small --seeds=0,1,2 "
+        "//experiments:table1 -- --scale=small --seeds=0,1,2 --dataset",
         "--dataset=mini_imagenet=mini --only=&#39;^LLC / 1-shot$&#39;",
         "<pre>eval { episodes: 20"}) {
     EXPECT_THAT(page, HasSubstr(part));

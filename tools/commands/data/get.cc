@@ -14,7 +14,7 @@ absl::Status Run(std::span<const std::string> arguments) {
   if (offer == Offers().end()) {
     return InputError("\"", arguments[0],
                       "\" has no download. There are omniglot, cub, eurosat, "
-                      "and CIFAR-100 as cifar_fs or fc100.");
+                      "cifar100, cifar_fs and fc100.");
   }
   FSL_ASSIGN_OR_RETURN(ImportOptions options,
                        ImportOptionsFromFlags({.name = offer->first,
@@ -33,7 +33,8 @@ Command DataGetCommand() {
       .name = "data get",
       .arguments = "NAME",
       .help = R"(Downloads a data set from its makers, and imports it.
-NAME is omniglot (by default at 28 pixels), cifar_fs or fc100 (32), cub or eurosat.
+NAME is omniglot (by default at 28 pixels), cifar100, cifar_fs or fc100 (32), cub
+or eurosat.
 
   fsl data get omniglot
   fsl data get cub --crop=box --name=cub_boxes)",
