@@ -23,8 +23,9 @@ cc_test(
         "-Wno-maybe-uninitialized",
     ],
     data = [":samples"],
-    # The leak checker needs ptrace, which sandboxes may refuse.
-    env = {"ASAN_OPTIONS": "detect_leaks=0"},
+    # The leak checker needs ptrace, which sandboxes may refuse. Tracking returned
+    # frames gets ever slower as exceptions are thrown.
+    env = {"ASAN_OPTIONS": "detect_leaks=0:detect_stack_use_after_return=0"},
     linkopts = SANITIZERS,
     deps = [
         "//fsl/base:files",
