@@ -5,6 +5,7 @@ cc_binary(
     deps = [
         "//tools/cli:program",
         "//tools/commands",
+        "//tools/commands/bench",
         "//tools/commands/cluster",
         "//tools/commands/data",
         "//tools/commands/database",

@@ -24,5 +24,6 @@ int main(int argc, char** argv) {
                           fsl::ReproduceCommand(),
                           fsl::SubmitCommand(),
                           fsl::JobCommand(),
-                          fsl::MergeCommand()});
+                          fsl::MergeCommand(),
+                          fsl::BenchCommand()});
 }

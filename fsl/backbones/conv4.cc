@@ -28,10 +28,9 @@ class Conv4 : public Backbone {
   at::Tensor Maps(Layers& layers, at::Tensor x) const override {
     for (int i = 0; i < kBlocks; ++i) {
       const std::string block = std::to_string(i);
-      x = layers.Conv(block + ".0", x);
-      x = i < config().conv4().pooled_blocks()
-              ? layers.NormReluPool(block + ".1", x)
-              : layers.BatchNorm(block + ".1", x).relu();
+      const bool pools = i < config().conv4().pooled_blocks();
+      x = layers.ConvNorm(block + ".0", block + ".1", x,
+                          pools ? kReluAndPool : kRelu);
     }
     return x;
   }

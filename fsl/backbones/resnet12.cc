@@ -3,7 +3,6 @@
 #include <ATen/ops/leaky_relu.h>
 #include <ATen/ops/max_pool2d.h>
 
-#include <algorithm>
 #include <array>
 #include <functional>
 #include <string>
@@ -17,29 +16,25 @@ namespace {
 using at::Tensor;
 
 constexpr std::array kWidthFactors = {1.0, 2.5, 5.0, 10.0};
+constexpr double kLeak = 0.1;
 // DropBlock's rate rises linearly over this many forward calls.
 constexpr double kDropBlockRamp = 40000;
 
 std::string BlockName(int i) { return "layer" + std::to_string(i + 1) + ".0."; }
 
-Tensor Leaky(const Tensor& x) { return at::leaky_relu(x, 0.1); }
-
 Tensor Residual(const ResNet12Config& config, int i, Layers& layers,
                 const Tensor& x) {
   const std::string b = BlockName(i);
-  const auto unit = [&](const char* conv, const char* norm, const Tensor& t) {
-    return layers.BatchNorm(b + norm, layers.Conv(b + conv, t));
-  };
-  Tensor y = Leaky(unit("conv1", "bn1", x));
-  y = Leaky(unit("conv2", "bn2", y));
-  y = unit("conv3", "bn3", y);
+  Tensor y = layers.ConvNorm(b + "conv1", b + "bn1", x, {kLeak});
+  y = layers.ConvNorm(b + "conv2", b + "bn2", y, {kLeak});
+  y = layers.ConvNorm(b + "conv3", b + "bn3", y);
   // The activation is monotonic, so it can follow the pooling.
-  y = at::max_pool2d(y + unit("downsample.0", "downsample.1", x), 2);
-  y = config.plain_relu_after_sum() ? y.relu() : Leaky(y);
+  y = at::max_pool2d(
+      y + layers.ConvNorm(b + "downsample.0", b + "downsample.1", x), 2);
+  y = config.plain_relu_after_sum() ? y.relu() : at::leaky_relu(y, kLeak);
   if (i < 2) return layers.DropoutMaps(b + "drop", y, config.drop_rate());
-  const double ramp = std::min(layers.pass().calls / kDropBlockRamp, 1.0);
-  return layers.DropBlock(b + "drop", y, ramp * config.drop_rate(),
-                          config.drop_block_size());
+  return layers.DropBlock(b + "drop", y, config.drop_rate(),
+                          config.drop_block_size(), kDropBlockRamp);
 }
 
 class ResNet12 : public Backbone {

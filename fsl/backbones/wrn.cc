@@ -36,26 +36,28 @@ std::vector<Block> Blocks(int64_t stem, int64_t widen, int64_t first_stride) {
 }
 
 Tensor PostActivationStem(Layers& layers, const Tensor& x) {
-  return layers.BatchNorm("bn1", layers.Conv("conv1", x)).relu();
+  return layers.ConvNorm("conv1", "bn1", x, kRelu);
 }
 
 Tensor PostActivationBlock(const Block& b, double dropout, Layers& layers,
                            const Tensor& x) {
-  Tensor y = layers.Conv(b.name + "conv1", x, b.stride);
-  y = layers.BatchNorm(b.name + "bn1", y).relu();
+  Tensor y =
+      layers.ConvNorm(b.name + "conv1", b.name + "bn1", x, kRelu, b.stride);
   y = layers.DropoutMaps(b.name + "drop", y, dropout);
-  y = layers.BatchNorm(b.name + "bn2", layers.Conv(b.name + "conv2", y));
-  if (!b.projects()) return (y + x).relu();
-  const Tensor skip = layers.Conv(b.name + "downsample.0", x, b.stride);
-  return (y + layers.BatchNorm(b.name + "downsample.1", skip)).relu();
+  y = layers.ConvNorm(b.name + "conv2", b.name + "bn2", y);
+  const Tensor skip =
+      b.projects() ? layers.ConvNorm(b.name + "downsample.0",
+                                     b.name + "downsample.1", x, {}, b.stride)
+                   : x;
+  return (y + skip).relu_();
 }
 
 Tensor PreActivationBlock(const Block& b, double dropout, Layers& layers,
                           const Tensor& x) {
-  Tensor y = layers.BatchNorm(b.name + "bn1", x).relu();
+  Tensor y = layers.BatchNorm(b.name + "bn1", x, kRelu);
   y = layers.Conv(b.name + "conv1", y);
   y = layers.DropoutMaps(b.name + "drop", y, dropout);
-  y = layers.BatchNorm(b.name + "bn2", y).relu();
+  y = layers.BatchNorm(b.name + "bn2", y, kRelu);
   y = layers.Conv(b.name + "conv2", y, b.stride);
   return y +
          (b.projects() ? layers.Conv(b.name + "shortcut.0", x, b.stride) : x);
@@ -122,7 +124,7 @@ class PreActivationWrn : public Backbone {
           x, std::bind_front(PreActivationBlock, b, config().wrn().dropout()));
     }
     // The reference gives this one layer the momentum 0.9.
-    return layers.BatchNorm("bn1", x, /*momentum=*/0.9).relu();
+    return layers.BatchNorm("bn1", x, kRelu, /*momentum=*/0.9);
   }
 
   std::vector<Block> blocks_;

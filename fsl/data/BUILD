@@ -1,3 +1,5 @@
+load("//third_party/cuda:portable.bzl", "portable_library")
+
 package(default_visibility = ["//fsl:above_1"])
 
 cc_library(
@@ -10,6 +12,23 @@ cc_library(
     copts = [
         "-O3",
         "-fno-trapping-math",
+    ],
+    deps = [":pixel"],
+)
+
+cc_library(
+    name = "pixel",
+    hdrs = ["pixel.h"],
+    deps = ["//fsl/kernels:portable"],
+)
+
+portable_library(
+    name = "view_passes",
+    srcs = ["view_passes.cc"],
+    hdrs = ["view_passes.h"],
+    deps = [
+        ":pixel",
+        "//fsl/kernels:launch",
     ],
 )
 
@@ -37,11 +56,19 @@ cc_library(
 
 cc_library(
     name = "loader",
-    srcs = ["loader.cc"],
-    hdrs = ["loader.h"],
+    srcs = [
+        "loader.cc",
+        "render.cc",
+    ],
+    hdrs = [
+        "loader.h",
+        "render.h",
+    ],
     deps = [
         ":augment",
         ":sampling",
+        ":view_passes",
+        "//fsl/kernels:dispatch",
         "//third_party:libtorch",
     ],
 )

@@ -63,15 +63,19 @@ View DrawView(const AugmentConfig& config, int stored, RandomKey key) {
   return view;
 }
 
+Centring CentringOf(const InputConfig& input) {
+  const int outer = std::max(input.resize_to(), input.size());
+  // Halves round to even, as in torchvision.
+  return {outer, static_cast<int>(std::lrint((outer - input.size()) / 2.0))};
+}
+
 template <typename T>
 Image<T> ApplyView(const View& view, const InputConfig& input, Image<T> image) {
   const int size = input.size();
   if (view.crop) {
     image = Resize(Crop(image, *view.crop), size, size);
-  } else if (const int outer = std::max(input.resize_to(), size);
+  } else if (const auto [outer, margin] = CentringOf(input);
              outer != size || image.height != size) {
-    // Halves round to even, as in torchvision.
-    const int margin = std::lrint((outer - size) / 2.0);
     image = Crop(Resize(image, outer, outer), {margin, margin, size, size});
   }
   if (view.shift_down != 0 || view.shift_right != 0) {

@@ -13,12 +13,6 @@
 
 namespace fsl {
 
-struct Jitter {
-  enum Kind : uint8_t { kBrightness, kContrast, kSaturation, kHue };
-  Kind kind;
-  double amount;
-};
-
 // The default is the evaluation transform.
 struct View {
   // Of the stored image, in place of the central square.
@@ -34,6 +28,12 @@ struct View {
 // For a stored square of side `stored`. Each operation has its own random
 // sequence, so leaving one out does not change the others' draws.
 View DrawView(const AugmentConfig& config, int stored, RandomKey key);
+
+// The side that an uncropped image is resized to, and the margin then cut off.
+struct Centring {
+  int outer, margin;
+};
+Centring CentringOf(const InputConfig& input);
 
 // A square of side input.size(), which must be set; not yet normalised.
 template <typename T>

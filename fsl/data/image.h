@@ -6,6 +6,8 @@
 
 #include <vector>
 
+#include "fsl/data/pixel.h"
+
 namespace fsl {
 
 template <typename T>
@@ -19,10 +21,6 @@ struct Image {
   int height;
   int width;
   std::vector<T> values;  // [height, width, 3]
-};
-
-struct Box {
-  int top, left, height, width;
 };
 
 // Black where the box leaves the image.

@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
 
 #include "fsl/data/image.h"
 
@@ -14,42 +12,29 @@ struct Tap {
 };
 using Filter = std::vector<std::vector<Tap>>;
 
-Filter Normalized(Filter filter) {
-  for (std::vector<Tap>& taps : filter) {
+// taps_of(line, tap) calls tap(input line, weight) for each of an output line.
+template <typename TapsOf>
+Filter MakeFilter(int lines, const TapsOf& taps_of) {
+  Filter filter(lines);
+  for (int i = 0; i < lines; ++i) {
     double total = 0;
-    for (const Tap& tap : taps) total += tap.weight;
-    for (Tap& tap : taps) tap.weight /= total;
+    taps_of(i, [&](int line, double weight) {
+      filter[i].push_back({line, weight});
+      total += weight;
+    });
+    for (Tap& tap : filter[i]) tap.weight /= total;
   }
   return filter;
 }
 
 Filter Triangle(int from, int to) {
-  const double zoom = static_cast<double>(from) / to;
-  const double reach = std::max(zoom, 1.0);
-  Filter filter(to);
-  for (int i = 0; i < to; ++i) {
-    const double centre = (i + 0.5) * zoom;
-    const int first = std::max(static_cast<int>(centre - reach), 0);
-    for (int j = first; j < from && j + 0.5 < centre + reach; ++j) {
-      const double weight = 1 - std::abs(j + 0.5 - centre) / reach;
-      if (weight > 0) filter[i].push_back({j, weight});
-    }
-  }
-  return Normalized(std::move(filter));
+  return MakeFilter(to,
+                    [&](int i, auto tap) { TriangleTaps(from, to, i, tap); });
 }
 
 Filter Gaussian(int size, double sigma) {
-  const int radius = static_cast<int>(std::ceil(3 * sigma));
-  const int period = std::max(2 * size - 2, 1);
-  Filter filter(size);
-  for (int offset = -radius; offset <= radius; ++offset) {
-    const double weight = std::exp(-0.5 * std::pow(offset / sigma, 2));
-    for (int i = 0; i < size; ++i) {
-      const int folded = std::abs(i + offset) % period;
-      filter[i].push_back({std::min(folded, period - folded), weight});
-    }
-  }
-  return Normalized(std::move(filter));
+  return MakeFilter(
+      size, [&](int i, auto tap) { GaussianTaps(size, sigma, i, tap); });
 }
 
 // Filters vertically and transposes, so two calls filter both axes.

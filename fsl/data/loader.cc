@@ -3,33 +3,32 @@
 #include <ATen/ops/empty.h>
 
 #include <algorithm>
-#include <array>
+#include <map>
+#include <mutex>
+#include <utility>
 
-#include "fsl/data/augment.h"
+#include "fsl/data/render.h"
+#include "fsl/kernels/gpu.h"
+#include "fsl/kernels/trust.h"
 
 namespace fsl {
 namespace {
 
-struct Normalization {
-  std::array<double, 3> mean, deviation;
-};
-
-Normalization Constants(InputConfig::Normalization kind) {
-  switch (kind) {
-    case InputConfig::IMAGENET:
-      break;
-    case InputConfig::MINI_IMAGENET:
-      return {{120.39586422 / 255, 115.59361427 / 255, 104.54012653 / 255},
-              {70.68188272 / 255, 68.27635443 / 255, 72.54505529 / 255}};
-    case InputConfig::CIFAR:
-      return {{125.3 / 255, 123.0 / 255, 113.9 / 255},
-              {63.0 / 255, 62.1 / 255, 66.7 / 255}};
-    case InputConfig::HALF:
-      return {{0.5, 0.5, 0.5}, {0.5, 0.5, 0.5}};
-    case InputConfig::INVERTED:
-      return {{1, 1, 1}, {-1, -1, -1}};
-  }
-  return {{0.485, 0.456, 0.406}, {0.229, 0.224, 0.225}};
+// Loaders of one pack share its copy on the GPU, which may take a quarter of
+// the free memory.
+std::shared_ptr<const DeviceRenderer> SharedRenderer(const Pack& pack,
+                                                     at::Device device) {
+  static std::mutex mutex;
+  static std::map<std::pair<const void*, int>,
+                  std::weak_ptr<const DeviceRenderer>>
+      all;
+  const std::scoped_lock lock(mutex);
+  auto& held = all[{&pack.info(), device.index()}];
+  if (auto renderer = held.lock()) return renderer;
+  auto renderer =
+      std::make_shared<DeviceRenderer>(pack, device, FreeGpuBytes(device) / 4);
+  held = renderer;
+  return renderer;
 }
 
 void Append(const std::vector<int64_t>& from, std::vector<int64_t>& to) {
@@ -49,44 +48,28 @@ Loader::Loader(Pack pack, std::vector<PackClass> classes, InputConfig input,
       input_(std::move(input)),
       device_(device) {
   if (input_.size() == 0) input_.set_size(pack_.info().size);
+  if (device.is_cpu()) return;
+  renderer_ = SharedRenderer(pack_, device);
+  if (!Trusted("augmentation", device, [&] { renderer_->Check(input_); }))
+    renderer_.reset();
 }
 
 at::Tensor Loader::Images(std::span<const int64_t> images,
                           const AugmentConfig& augment, RandomKey key) const {
-  const int stored = pack_.info().size;
-  const auto [mean, deviation] = Constants(input_.normalization());
-  const bool bgr = input_.bgr();
-  std::array<float, 3> gain{}, offset{};
-  for (int c = 0; c < 3; ++c) {
-    gain[c] = 1 / deviation[c];
-    offset[c] = -mean[c] / deviation[c];
+  std::vector<View> views(images.size());
+  for (size_t i = 0; i < views.size(); ++i) {
+    views[i] = DrawView(augment, pack_.info().size, key.Fork(i));
   }
-  const at::Tensor batch = at::empty(
-      {std::ssize(images), input_.size(), input_.size(), 3}, at::kFloat);
-  float* out = batch.data_ptr<float>();
-  for (size_t i = 0; i < images.size(); ++i) {
-    Image<float> image(stored, stored);
-    const std::span<const uint8_t> bytes = pack_.Pixels(images[i]);
-#pragma omp simd
-    for (size_t j = 0; j < bytes.size(); ++j)
-      image.values[j] = bytes[j] / 255.0F;
-    image = ApplyView(DrawView(augment, stored, key.Fork(i)), input_,
-                      std::move(image));
-    for (size_t j = 0; j < image.values.size(); j += 3) {
-      if (bgr) std::swap(image.values[j], image.values[j + 2]);
-      for (int c = 0; c < 3; ++c)
-        *out++ = image.values[j + c] * gain[c] + offset[c];
-    }
-  }
-  return batch.to(device_);
+  return renderer_ ? renderer_->Render(input_, images, views)
+                   : RenderOnHost(pack_, input_, images, views).to(device_);
 }
 
 at::Tensor Loader::Pixels(std::span<const int64_t> images) const {
-  const auto [mean, deviation] = Constants(input_.normalization());
+  const Scaling s = ScalingOf(input_);
   at::Tensor pixels = Images(images).cpu();
   for (int c = 0; c < 3; ++c)
-    pixels.select(-1, c).mul_(deviation[c]).add_(mean[c]);
-  return input_.bgr() ? pixels.flip(-1) : pixels;
+    pixels.select(-1, c).sub_(s.offset[c]).div_(s.gain[c]);
+  return s.bgr ? pixels.flip(-1) : pixels;
 }
 
 at::Tensor Loader::Integers(std::span<const int64_t> values) const {

@@ -4,6 +4,7 @@
 #include <ATen/core/Tensor.h>
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct Episode {
   at::Tensor query_labels;  // [Q]
   int64_t ways = 0;
 };
+
+class DeviceRenderer;
 
 // Turns some classes of a pack into tensors. Its methods are pure, and run on
 // the calling thread alone, so that prefetching leaves LibTorch's threads free.
@@ -55,6 +58,7 @@ class Loader {
   std::vector<PackClass> classes_;
   InputConfig input_;
   at::Device device_;
+  std::shared_ptr<const DeviceRenderer> renderer_;  // on a GPU
 };
 
 }  // namespace fsl

@@ -1,4 +1,4 @@
-// Batch norm on maps [B, C, H, W], alone and fused with what follows it.
+// Batch norm on maps [B, C, H, W], with what follows it.
 
 #ifndef FSL_KERNELS_BATCH_NORM_H_
 #define FSL_KERNELS_BATCH_NORM_H_
@@ -20,6 +20,14 @@ struct MomentSource {
   at::Tensor variance;
 };
 
+// A leaky ReLU, then perhaps 2x2 max-pooling. The default does nothing.
+struct Activation {
+  double leak = 1;
+  bool pools = false;
+};
+inline constexpr Activation kRelu = {.leak = 0};
+inline constexpr Activation kReluAndPool = {.leak = 0, .pools = true};
+
 struct Normalized {
   at::Tensor maps;
   // [C], without gradient: the moments used. The variance is the biased one.
@@ -27,19 +35,21 @@ struct Normalized {
   at::Tensor variance;
 };
 
-// `scale` and `shift` are [C], and float32 if `x` is bfloat16.
+// From LibTorch's operations. `scale` and `shift` are [C], and float32 if `x`
+// is bfloat16.
+Normalized PlainBatchNorm(const at::Tensor& x, const at::Tensor& scale,
+                          const at::Tensor& shift, const MomentSource& source,
+                          Activation activation);
+
+// The same from our own kernels, with two derivatives.
+Normalized FusedBatchNorm(const at::Tensor& x, const at::Tensor& scale,
+                          const at::Tensor& shift, const MomentSource& source,
+                          Activation activation);
+
+// The fused one, where it is trusted (trust.h).
 Normalized BatchNorm(const at::Tensor& x, const at::Tensor& scale,
-                     const at::Tensor& shift, const MomentSource& source);
-
-// Batch norm, ReLU and 2x2 max-pooling, from LibTorch's operations.
-Normalized NormReluPoolReference(const at::Tensor& x, const at::Tensor& scale,
-                                 const at::Tensor& shift,
-                                 const MomentSource& source);
-
-// The same, and differentiable to any order. On the CPU it reads `x` once going
-// forward and once going back.
-Normalized NormReluPool(const at::Tensor& x, const at::Tensor& scale,
-                        const at::Tensor& shift, const MomentSource& source);
+                     const at::Tensor& shift, const MomentSource& source,
+                     Activation activation);
 
 }  // namespace fsl
 

@@ -4,6 +4,9 @@
 
 #include <ATen/ops/cat.h>
 
+#include <functional>
+#include <memory>
+
 #include "fsl/learners/learner.h"
 #include "fsl/learners/learners.h"
 #include "fsl/nn/inner_loop.h"
@@ -29,6 +32,20 @@ Weights TakeNormWeights(Model& model) {
     taken.insert(model.weights.extract(layer + ".bias"));
   }
   return taken;
+}
+
+InnerLoss SupportLoss(const std::shared_ptr<const Backbone>& backbone,
+                      const Model& model, const Weights& data, int step) {
+  const Tensor& images = data.at("images");
+  const Embedding e = backbone->Forward(model, images,
+                                        {.batch_statistics = true,
+                                         .dropout = true,
+                                         .key = RandomKey(step),
+                                         .salt = data.at("salt"),
+                                         .more_calls = data.at("calls")});
+  return {
+      images.size(0) * CrossEntropy(Head(model, e.features), data.at("labels")),
+      e.statistics};
 }
 
 class Maml : public Learner {
@@ -113,28 +130,28 @@ class Maml : public Learner {
   Model Adapt(const Model& model, const Support& support, const Pass& pass,
               bool training) const {
     const InnerLoopConfig& loop = config_.inner_loop();
-    const int64_t tasks = support.encoded.size(0);
-    Model start = Expand(model, tasks);
+    Model start = Expand(model, support.encoded.size(0));
     const Weights fixed =
         loop.adapt_batch_norm() ? Weights() : TakeNormWeights(start);
 
-    const InnerStep step = [backbone = backbone(), support, pass, tasks](
-                               const Model& current, int i) {
-      Pass own = pass;
-      own.key = pass.key.Fork(i);
-      const Embedding e = backbone->Forward(current, support.encoded, own);
-      return InnerLoss{
-          tasks * CrossEntropy(Head(current, e.features), support.labels),
-          e.statistics};
+    const auto scalar = [&](int64_t value) {
+      return support.labels.new_full({}, value);
     };
+    const InnerProblem problem{std::bind_front(SupportLoss, backbone()),
+                               {{"images", support.encoded},
+                                {"labels", support.labels},
+                                {"salt", scalar(pass.key.Bits(0))},
+                                {"calls", scalar(pass.calls)}},
+                               replayer_};
     const int steps =
         training || loop.test_steps() < 0 ? loop.steps() : loop.test_steps();
-    return Descend(start, fixed, step,
+    return Descend(start, fixed, problem,
                    {steps, loop.rate(), loop.second_order()});
   }
 
   LearnerConfig config_;
   int64_t ways_;
+  std::shared_ptr<Replayer> replayer_ = std::make_shared<Replayer>();
 };
 
 }  // namespace

@@ -26,9 +26,9 @@ Tensor Relate(Layers& layers, const Tensor& pairs) {
   Tensor x = JoinModels(pairs);
   const bool padded = Padded(x.size(-1));
   for (const std::string i : {"1", "2"}) {
-    x = layers.Conv("conv" + i, x, 1, padded);
-    x = x.size(-1) > 1 ? layers.NormReluPool("bn" + i, x)
-                       : layers.BatchNorm("bn" + i, x).relu();
+    const bool pools = x.size(-1) - (padded ? 0 : 2) > 1;
+    x = layers.ConvNorm("conv" + i, "bn" + i, x, pools ? kReluAndPool : kRelu,
+                        1, padded);
   }
   x = SplitModels(x, pairs.size(0)).flatten(2);
   return layers.Linear("fc2", layers.Linear("fc1", x).relu());

@@ -13,6 +13,7 @@ cc_library(
     hdrs = ["dropout.h"],
     deps = [
         "//fsl/base:random",
+        "//fsl/kernels:coins",
         "//third_party:libtorch",
     ],
 )
@@ -34,6 +35,7 @@ cc_library(
         ":model",
         "//fsl/base:random",
         "//fsl/kernels:batch_norm",
+        "//fsl/kernels:convolution",
     ],
 )
 
@@ -49,9 +51,18 @@ cc_library(
 
 cc_library(
     name = "inner_loop",
-    srcs = ["inner_loop.cc"],
-    hdrs = ["inner_loop.h"],
-    deps = [":model"],
+    srcs = [
+        "inner_loop.cc",
+        "replayer.cc",
+    ],
+    hdrs = [
+        "inner_loop.h",
+        "replayer.h",
+    ],
+    deps = [
+        ":model",
+        "//fsl/kernels:dispatch",
+    ],
 )
 
 cc_library(

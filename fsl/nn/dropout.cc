@@ -2,50 +2,40 @@
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/constant_pad_nd.h>
-#include <ATen/ops/empty.h>
 #include <ATen/ops/max_pool2d.h>
 
 #include <algorithm>
 
+#include "fsl/kernels/coins.h"
+
 namespace fsl {
-namespace {
 
-// Booleans [M, ...], each true with the given probability.
-at::Tensor Coins(at::IntArrayRef shape, double probability, RandomKey key) {
-  const at::Tensor coins = at::empty(shape, at::kBool);
-  const int64_t each = coins.numel() / shape[0];
-  bool* coin = coins.data_ptr<bool>();
-  for (int64_t model = 0; model < shape[0]; ++model) {
-    const RandomKey own = key.Fork(model);
-    for (int64_t i = 0; i < each; ++i) *coin++ = own.Uniform(i) < probability;
-  }
-  return coins;
+using at::Tensor;
+
+Tensor Dropout(const Tensor& x, double rate, RandomKey key,
+               const Tensor& salt) {
+  if (rate == 0) return x;
+  const Tensor kept =
+      Coins(x.sizes(), x.new_full({}, 1 - rate, at::kDouble), key, salt);
+  return x * kept / (1 - rate);
 }
 
-}  // namespace
-
-at::Tensor Dropout(const at::Tensor& x, double rate, RandomKey key) {
-  if (rate == 0) return x;
-  return x * Coins(x.sizes(), 1 - rate, key).to(x.device()) / (1 - rate);
-}
-
-at::Tensor DropBlock(const at::Tensor& x, double rate, int64_t block,
-                     RandomKey key) {
-  if (rate == 0) return x;
+Tensor DropBlock(const Tensor& x, const Tensor& rate, int64_t block,
+                 RandomKey key, const Tensor& salt) {
   const int64_t side = x.size(-1);
   block = std::min(block, side);
   const int64_t corners = side - block + 1;
-  const double probability =
-      rate * side * side / (block * block * corners * corners);
-  const at::Tensor seeds = Coins(
-      {x.size(0), x.size(1) * x.size(2), corners, corners}, probability, key);
+  const Tensor probability =
+      rate * (side * side) / (block * block * corners * corners);
+  const Tensor seeds =
+      Coins({x.size(0), x.size(1) * x.size(2), corners, corners}, probability,
+            key, salt);
   const int64_t pad = block - 1;
-  const at::Tensor dropped =
-      at::max_pool2d(at::constant_pad_nd(seeds.to(x.device(), at::kFloat),
-                                         {pad, pad, pad, pad}),
-                     block, /*stride=*/1);
-  const at::Tensor kept = (1 - dropped).to(at::kDouble);
-  const at::Tensor share = kept.mean({1, 2, 3}, /*keepdim=*/true);
+  const Tensor dropped = at::max_pool2d(
+      at::constant_pad_nd(seeds.to(at::kFloat), {pad, pad, pad, pad}), block,
+      /*stride=*/1);
+  const Tensor kept = (1 - dropped).to(at::kDouble);
+  const Tensor share = kept.mean({1, 2, 3}, /*keepdim=*/true);
   return x *
          (kept / share.clamp_min(1e-12)).to(x.scalar_type()).view(x.sizes());
 }

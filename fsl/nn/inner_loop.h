@@ -4,8 +4,10 @@
 #define FSL_NN_INNER_LOOP_H_
 
 #include <functional>
+#include <memory>
 
 #include "fsl/nn/model.h"
+#include "fsl/nn/replayer.h"
 
 namespace fsl {
 
@@ -15,21 +17,34 @@ struct InnerLoss {
   Weights statistics;  // those that the pass changed
 };
 
-// The loss at step 0, 1, ...: a pure function, which may be called again.
-using InnerStep = std::function<InnerLoss(const Model& model, int step)>;
+struct InnerProblem {
+  // The loss at step 0, 1, ...: a pure function, which may be called again. It
+  // must not depend on statistics that it changes.
+  std::function<InnerLoss(const Model& model, const Weights& data, int step)>
+      loss;
+  Weights data;  // constants
+  // Problems that share one must differ in their tensors and steps alone.
+  std::shared_ptr<Replayer> replayer = std::make_shared<Replayer>();
+};
 
 struct Descent {
   int steps = 0;
   double rate = 0;
-  // If not, each step's gradient counts as a constant, and memory does not grow
-  // with the steps.
+  // If not, each step's gradient counts as a constant.
   bool second_order = false;
 };
 
-// U^k of LLC's eq. 3. Adapts `start` and holds `fixed`; `step` sees both, and
+// U^k of LLC's eq. 3. Adapts `start` and holds `fixed`; the loss sees both, and
 // the result has both. Works also where gradients are switched off.
-Model Descend(const Model& start, const Weights& fixed, const InnerStep& step,
-              const Descent& descent);
+//
+// In second order it keeps only each step's weights, and goes back through the
+// steps with Hessian-vector products. It has no second derivative of its own.
+Model Descend(const Model& start, const Weights& fixed,
+              const InnerProblem& problem, const Descent& descent);
+
+// The plain reference, whose graph holds every step's activations.
+Model DescendUnrolled(const Model& start, const Weights& fixed,
+                      const InnerProblem& problem, const Descent& descent);
 
 }  // namespace fsl
 

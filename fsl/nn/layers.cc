@@ -1,11 +1,11 @@
 #include "fsl/nn/layers.h"
 
-#include <ATen/ops/conv2d.h>
 #include <ATen/ops/layer_norm.h>
 #include <c10/core/GradMode.h>
 
 #include <memory>
 
+#include "fsl/kernels/convolution.h"
 #include "fsl/nn/dropout.h"
 #include "fsl/nn/recompute.h"
 
@@ -41,46 +41,62 @@ int64_t Layers::models() const {
   return model_.weights.lower_bound(prefix_)->second.size(0);
 }
 
-Tensor Layers::Conv(const std::string& layer, const Tensor& maps,
-                    int64_t stride, bool padded) const {
-  const Tensor weight = Weight(layer).flatten(0, 1).to(maps.scalar_type());
-  Tensor bias = Bias(layer);
-  if (bias.defined()) bias = bias.flatten().to(maps.scalar_type());
-  const int64_t padding = padded ? weight.size(-1) / 2 : 0;
-  return at::conv2d(maps, weight, bias, {stride, stride}, {padding, padding},
-                    {1, 1}, /*groups=*/maps.size(1) / weight.size(1));
+Tensor Layers::ConvWithoutBias(const std::string& layer, const Tensor& maps,
+                               int64_t stride, bool padded) const {
+  const Tensor weight = Weight(layer).flatten(0, 1);
+  return Convolve(maps, weight, stride, padded ? weight.size(-1) / 2 : 0);
 }
 
-Tensor Layers::Normalize(decltype(&fsl::BatchNorm) kernel,
-                         const std::string& layer, const Tensor& maps,
+Tensor Layers::Conv(const std::string& layer, const Tensor& maps,
+                    int64_t stride, bool padded) const {
+  const Tensor y = ConvWithoutBias(layer, maps, stride, padded),
+               bias = Bias(layer);
+  return bias.defined() ? y + bias.reshape({-1, 1, 1}).to(y.scalar_type()) : y;
+}
+
+Tensor Layers::Normalize(const std::string& layer, const Tensor& maps,
+                         const Tensor& bias, Activation activation,
                          double momentum) {
   const std::string mean_name = prefix_ + layer + ".running_mean";
   const std::string variance_name = prefix_ + layer + ".running_var";
   const Tensor& mean = Lookup(model_.statistics, mean_name);
   const Tensor& variance = Lookup(model_.statistics, variance_name);
-  const Tensor scale = Weight(layer).flatten();
-  const Tensor shift = Bias(layer).flatten();
+  const auto normalize = [&](const Tensor& shift, const MomentSource& source) {
+    return fsl::BatchNorm(maps, Weight(layer).flatten(), shift.flatten(),
+                          source, activation);
+  };
+  Tensor shift = Bias(layer);
   if (!pass_.batch_statistics) {
-    return kernel(maps, scale, shift, {0, mean.flatten(), variance.flatten()})
-        .maps;
+    if (bias.defined()) {
+      shift =
+          shift + bias * Weight(layer) * (variance + kBatchNormEpsilon).rsqrt();
+    }
+    return normalize(shift, {0, mean.flatten(), variance.flatten()}).maps;
   }
+  // The batch's mean cancels the bias. Weight decay needs its gradient of zero.
+  if (bias.defined()) shift = shift.add(bias, 0);
   const int64_t images =
       pass_.measured_images > 0 ? pass_.measured_images : maps.size(0);
-  const Normalized result = kernel(maps, scale, shift, {.images = images});
+  const Normalized result = normalize(shift, {.images = images});
+  const Tensor centre = result.mean.view_as(mean);
   const double count = images * maps.size(2) * maps.size(3);
-  statistics_[mean_name] = mean.lerp(result.mean.view_as(mean), momentum);
+  statistics_[mean_name] =
+      mean.lerp(bias.defined() ? centre + bias.detach() : centre, momentum);
   statistics_[variance_name] = variance.lerp(
       result.variance.view_as(mean) * (count / (count - 1)), momentum);
   return result.maps;
 }
 
 Tensor Layers::BatchNorm(const std::string& layer, const Tensor& maps,
-                         double momentum) {
-  return Normalize(fsl::BatchNorm, layer, maps, momentum);
+                         Activation activation, double momentum) {
+  return Normalize(layer, maps, Tensor(), activation, momentum);
 }
 
-Tensor Layers::NormReluPool(const std::string& layer, const Tensor& maps) {
-  return Normalize(fsl::NormReluPool, layer, maps, kMomentum);
+Tensor Layers::ConvNorm(const std::string& conv, const std::string& norm,
+                        const Tensor& maps, Activation activation,
+                        int64_t stride, bool padded) {
+  return Normalize(norm, ConvWithoutBias(conv, maps, stride, padded),
+                   Bias(conv), activation, kMomentum);
 }
 
 Tensor Layers::DropoutMaps(const std::string& layer, const Tensor& maps,
@@ -92,10 +108,13 @@ Tensor Layers::DropoutMaps(const std::string& layer, const Tensor& maps,
 }
 
 Tensor Layers::DropBlock(const std::string& layer, const Tensor& maps,
-                         double rate, int64_t block) const {
+                         double rate, int64_t block, double ramp) const {
   if (!pass_.dropout || rate == 0) return maps;
-  return JoinModels(fsl::DropBlock(SplitModels(maps, models()), rate, block,
-                                   pass_.key.Fork(prefix_ + layer)));
+  Tensor calls = maps.new_full({}, pass_.calls, at::kDouble);
+  if (pass_.more_calls.defined()) calls = calls + pass_.more_calls;
+  return JoinModels(fsl::DropBlock(
+      SplitModels(maps, models()), rate * (calls / ramp).clamp_max(1), block,
+      pass_.key.Fork(prefix_ + layer), pass_.salt));
 }
 
 Tensor Layers::Linear(const std::string& layer, const Tensor& vectors) const {
@@ -137,7 +156,8 @@ Tensor Layers::Block(
 Tensor Layers::Dropout(const std::string& layer, const Tensor& vectors,
                        double rate) const {
   if (!pass_.dropout) return vectors;
-  return fsl::Dropout(vectors, rate, pass_.key.Fork(prefix_ + layer));
+  return fsl::Dropout(vectors, rate, pass_.key.Fork(prefix_ + layer),
+                      pass_.salt);
 }
 
 }  // namespace fsl

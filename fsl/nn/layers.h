@@ -23,6 +23,9 @@ struct Pass {
   int64_t calls = 0;
   // Blocks keep only their inputs for the way back.
   bool recompute = false;
+  // If defined, int64 scalars on the device: one forks `key`, and one is added
+  // to `calls`. Unlike those, they can change between replays (replayer.h).
+  at::Tensor salt, more_calls;
 };
 
 // The layers of M models, for one pass. Vectors are [M, B, d]. Maps are
@@ -41,13 +44,16 @@ class Layers {
   at::Tensor Conv(const std::string& layer, const at::Tensor& maps,
                   int64_t stride = 1, bool padded = true) const;
   at::Tensor BatchNorm(const std::string& layer, const at::Tensor& maps,
-                       double momentum = kMomentum);
-  // Batch norm, ReLU and 2x2 max-pooling.
-  at::Tensor NormReluPool(const std::string& layer, const at::Tensor& maps);
+                       Activation activation = {}, double momentum = kMomentum);
+  // Conv and then BatchNorm, which takes over the bias at no cost.
+  at::Tensor ConvNorm(const std::string& conv, const std::string& norm,
+                      const at::Tensor& maps, Activation activation = {},
+                      int64_t stride = 1, bool padded = true);
   at::Tensor DropoutMaps(const std::string& layer, const at::Tensor& maps,
                          double rate) const;
+  // Its rate rises linearly from 0 over the first `ramp` calls.
   at::Tensor DropBlock(const std::string& layer, const at::Tensor& maps,
-                       double rate, int64_t block) const;
+                       double rate, int64_t block, double ramp) const;
 
   // One model also takes vectors [T, B, d] of any T.
   at::Tensor Linear(const std::string& layer, const at::Tensor& vectors) const;
@@ -73,8 +79,11 @@ class Layers {
   const at::Tensor& Weight(const std::string& layer) const;
   // Undefined if the layer has none.
   at::Tensor Bias(const std::string& layer) const;
-  at::Tensor Normalize(decltype(&fsl::BatchNorm) kernel,
-                       const std::string& layer, const at::Tensor& maps,
+  at::Tensor ConvWithoutBias(const std::string& layer, const at::Tensor& maps,
+                             int64_t stride, bool padded) const;
+  // Batch norm of maps + `bias` [M, C], which may be undefined.
+  at::Tensor Normalize(const std::string& layer, const at::Tensor& maps,
+                       const at::Tensor& bias, Activation activation,
                        double momentum);
 
   const Model& model_;

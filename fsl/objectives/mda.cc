@@ -30,8 +30,8 @@ Tensor AuxiliaryScores(double dropout, const Tensor& queries,
   Tensor x =
       (queries.unsqueeze(1) - prototypes).abs().flatten(0, 1).unsqueeze(0);
   x = layers.Linear("fc1", x);
-  x = layers.BatchNorm("bn", x.view({x.size(1), -1, 1, 1})).view_as(x);
-  x = layers.Dropout("drop1", x.relu(), dropout);
+  x = layers.BatchNorm("bn", x.view({x.size(1), -1, 1, 1}), kRelu).view_as(x);
+  x = layers.Dropout("drop1", x, dropout);
   x = layers.Dropout("drop2", layers.Linear("fc2", x).relu(), dropout);
   x = layers.Linear("fc4", layers.Linear("fc3", x).relu());
   return x.view({queries.size(0), prototypes.size(0)});

@@ -63,6 +63,7 @@ cc_library(
     deps = [
         ":heap",
         "//fsl/base:status",
+        "//fsl/kernels:dispatch",
         "//fsl/tracking:records",
         "//third_party:libtorch",
         "//third_party:protobuf",
@@ -247,5 +248,22 @@ cc_library(
         "//fsl/importers:loose_pictures",
         "//fsl/report:lineage",
         "//fsl/report:query_text",
+    ],
+)
+
+cc_library(
+    name = "bench",
+    srcs = [
+        "bench.cc",
+        "workloads.cc",
+    ],
+    hdrs = [
+        "bench.h",
+        "workloads.h",
+    ],
+    deps = [
+        ":execute",
+        "//fsl/kernels:conv3x3",
+        "//fsl/tracking:tracker",
     ],
 )

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "absl/strings/match.h"
+#include "fsl/kernels/trust.h"
 #include "fsl/runner/heap.h"
 #include "fsl/runner/jobs.h"
 
@@ -13,19 +14,17 @@ namespace {
 
 absl::Status OutOfMemory() {
   return absl::AbortedError(
-      "out of memory. Set backbone.recompute, lower input.size, the queries, "
-      "the tasks or the views, "
-      "or turn off second_order.");
+      "out of memory. Set backbone.recompute or backbone.precision: BFLOAT16, "
+      "or lower input.size, the queries, the tasks or the views.");
 }
 
 }  // namespace
 
-absl::StatusOr<RunOutcome> Execute(const Job& job, Observer& observer) {
-  SetHeapPolicy(job.config.backbone().recompute() ? HeapPolicy::kSmall
-                                                  : HeapPolicy::kFast);
+absl::Status Caught(const std::function<absl::Status()>& work) {
   try {
-    return (job.stage == Stage::kEval ? RunEvaluation : RunTraining)(job,
-                                                                     observer);
+    return work();
+  } catch (const c10::OutOfMemoryError&) {
+    return OutOfMemory();
   } catch (const c10::Error& error) {
     if (absl::StrContains(error.msg(), "allocate")) return OutOfMemory();
     return absl::AbortedError(error.msg());
@@ -34,6 +33,21 @@ absl::StatusOr<RunOutcome> Execute(const Job& job, Observer& observer) {
   } catch (const std::exception& error) {
     return absl::AbortedError(error.what());
   }
+}
+
+absl::StatusOr<RunOutcome> Execute(const Job& job, Observer& observer) {
+  SetHeapPolicy(job.config.backbone().recompute() ? HeapPolicy::kSmall
+                                                  : HeapPolicy::kFast);
+  absl::StatusOr<RunOutcome> outcome;
+  const absl::Status status = Caught([&] {
+    outcome = (job.stage == Stage::kEval ? RunEvaluation : RunTraining)(
+        job, observer);
+    return outcome.status();
+  });
+  for (const std::string& path : DistrustedPaths()) {
+    observer.Log({0, "failed_check/" + path, 1});
+  }
+  return status.ok() ? outcome : status;
 }
 
 }  // namespace fsl

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <set>
 #include <string>
 
@@ -31,8 +32,11 @@ struct Job {
   std::chrono::seconds save_interval{};
 };
 
-// Does the job and stores its weights. What tensor code throws becomes
-// kAborted.
+// What `work` returns, or what it throws as kAborted.
+absl::Status Caught(const std::function<absl::Status()>& work);
+
+// Does the job, caught likewise, and stores its weights. Logs each fast path
+// that has failed its check as "failed_check/NAME".
 absl::StatusOr<RunOutcome> Execute(const Job& job, Observer& observer);
 
 // Of pretrain.weights, once they are known to fit the backbone.

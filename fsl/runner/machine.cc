@@ -14,6 +14,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
 #include "fsl/base/status.h"
+#include "fsl/kernels/gpu.h"
 #include "fsl/runner/heap.h"
 #include "google/protobuf/stubs/common.h"
 
@@ -34,7 +35,8 @@ absl::StatusOr<std::string> ChooseDevice(const std::string& asked) {
   }
   if (index < static_cast<unsigned>(gpus)) return absl::StrCat("cuda:", index);
   return InputError("--device=", asked, ": this build's LibTorch sees ", gpus,
-                    " CUDA devices. Use --device=cpu.");
+                    " CUDA devices. Use --device=cpu, or a build with "
+                    "--config=cuda on a machine with a GPU.");
 }
 
 std::string ProcessorName() {
@@ -75,6 +77,10 @@ absl::StatusOr<Provenance> SetUpMachine(const std::string& device,
       {"libtorch", TORCH_VERSION},
       {"protobuf", absl::StrCat(GOOGLE_PROTOBUF_VERSION)},
       {"sqlite", sqlite3_libversion()}};
+  if (const at::Device chosen(machine.device); chosen.is_cuda()) {
+    machine.device_name = GpuName(chosen);
+    machine.library_versions.merge(SetUpGpuLibraries());
+  }
   return machine;
 }
 

@@ -16,7 +16,7 @@ namespace fsl {
 
 // Part of every run's id. Raise it with any change that alters results, so that
 // old runs are not taken for new ones.
-inline constexpr int kNumericsVersion = 1;
+inline constexpr int kNumericsVersion = 2;
 
 std::vector<Stage> Stages(const RunConfig& config);
 

@@ -116,11 +116,12 @@ Held HeldAtPeak(const RunConfig& own, Stage stage) {
   const double models = Models(own);
   if (!adapts) return {models * (Supports(shape) + Queries(shape)), kTrainer};
   const InnerLoopConfig& loop = own.learner().inner_loop();
-  // An unrolled step keeps its forward pass and its backward pass.
-  const double unrolled = loop.second_order() ? 2.0 * loop.steps() : 0;
-  return {models * std::max(unrolled * Supports(shape) + Queries(shape),
-                            Supports(shape)),
-          kTrainer + models * (kAdapting + unrolled)};
+  // Second order keeps each step's weights, and one step's forward and backward
+  // pass.
+  const double path = loop.second_order() ? loop.steps() : 0;
+  const double passes = loop.second_order() ? 3 : 1;
+  return {models * std::max(Queries(shape), passes * Supports(shape)),
+          kTrainer + models * (kAdapting + path)};
 }
 
 }  // namespace fsl

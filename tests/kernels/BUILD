@@ -1,12 +1,24 @@
-cc_test(
-    name = "batch_norm_test",
-    size = "small",
-    srcs = ["batch_norm_test.cc"],
-    env = {"OMP_NUM_THREADS": "1"},
+cc_library(
+    name = "convolution_cases",
+    testonly = True,
+    srcs = ["convolution_test.cc"],
     deps = [
         "//fsl/kernels:batch_norm",
+        "//fsl/kernels:convolution",
         "//tests/support:tensors",
         "//third_party:gtest_main",
-        "//third_party:libtorch",
     ],
+    alwayslink = True,
 )
+
+# With the machine's widest instructions, and with two narrower sets.
+[cc_test(
+    name = "convolution_%s_test" % (instructions or "native"),
+    size = "small",
+    env = {"ATEN_CPU_CAPABILITY": instructions} if instructions else {},
+    deps = [":convolution_cases"],
+) for instructions in [
+    "",
+    "avx2",
+    "default",
+]]

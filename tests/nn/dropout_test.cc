@@ -21,6 +21,8 @@ Tensor Ones(int64_t side) {
   return at::ones({2, 40, 50, side, side}, at::kDouble);
 }
 
+Tensor Rate(double rate) { return rate * at::ones({}, at::kDouble); }
+
 Tensor Dropped(const Tensor& x) { return (x == 0).to(at::kDouble); }
 double Share(const Tensor& x) { return Value(Dropped(x).mean()); }
 
@@ -42,7 +44,7 @@ TEST(Dropout, DropsNeighboursIndependently) {
 
 TEST(DropBlock, DropsAboutItsRateAndKeepsEachModelsMean) {
   for (const int side : {2, 5, 10}) {
-    const Tensor y = DropBlock(Ones(side), 0.1, 5, kKey);
+    const Tensor y = DropBlock(Ones(side), Rate(0.1), 5, kKey);
     // Overlapping squares drop a little less.
     EXPECT_NEAR(Share(y), side == 10 ? 0.095 : 0.1, 0.015) << side;
     for (const Tensor& mask : y.unbind()) {
@@ -54,7 +56,7 @@ TEST(DropBlock, DropsAboutItsRateAndKeepsEachModelsMean) {
 TEST(DropBlock, DropsWholeSquaresAnywhereInTheMap) {
   for (const int64_t block : {2, 3, 5}) {
     const Tensor dropped =
-        Dropped(DropBlock(Ones(10), 0.2, block, kKey)).flatten(0, 1);
+        Dropped(DropBlock(Ones(10), Rate(0.2), block, kKey)).flatten(0, 1);
     // Eroding and then dilating changes nothing in a union of full squares.
     const Tensor corners = -at::max_pool2d(-dropped, block, 1);
     const Tensor squares = 0 * dropped;
@@ -70,7 +72,7 @@ TEST(DropBlock, DropsWholeSquaresAnywhereInTheMap) {
 
 TEST(DropBlock, StaysFiniteWhenAllIsDropped) {
   const Tensor y =
-      DropBlock(at::ones({50, 1, 1, 2, 2}, at::kDouble), 0.9, 2, kKey);
+      DropBlock(at::ones({50, 1, 1, 2, 2}, at::kDouble), Rate(0.9), 2, kKey);
   EXPECT_GT(Share(y), 0.5);
   EXPECT_TRUE(IsFinite(y));
 }
@@ -80,7 +82,7 @@ TEST(Masks, DependOnTheKeyAndTheModelAlone) {
   for (const Drop drop : std::initializer_list<Drop>{
            [](const Tensor& x, RandomKey k) { return Dropout(x, 0.5, k); },
            [](const Tensor& x, RandomKey k) {
-             return DropBlock(x, 0.5, 3, k);
+             return DropBlock(x, Rate(0.5), 3, k);
            }}) {
     const Tensor y = drop(Ones(3), kKey);
     EXPECT_TRUE(drop(Ones(3), kKey).equal(y));

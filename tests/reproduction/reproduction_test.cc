@@ -15,7 +15,7 @@ namespace {
 
 // If a change moves these figures, it changes results: raise kNumericsVersion,
 // and put the new version and the new figures here.
-constexpr int kVersionOfFigures = 1;
+constexpr int kVersionOfFigures = 2;
 
 struct Figures {
   double accuracy;

@@ -3,6 +3,7 @@ cc_test(
     size = "medium",
     timeout = "long",
     srcs = [
+        "bench_test.cc",
         "cluster_test.cc",
         "episodes_test.cc",
         "experiment_test.cc",
@@ -32,6 +33,7 @@ cc_test(
         "//fsl/packs:pack_file",
         "//fsl/report",
         "//fsl/report:comparison",
+        "//fsl/runner:bench",
         "//fsl/runner:cluster",
         "//fsl/runner:dry_run",
         "//fsl/runner:episodes",

@@ -30,3 +30,13 @@ cc_library(
     hdrs = ["numbered_pack.h"],
     deps = ["//fsl/packs:pack"],
 )
+
+cc_library(
+    name = "device",
+    hdrs = ["device.h"],
+    deps = [
+        "//fsl/nn:model",
+        "//fsl/runner:machine",
+        "//third_party:gtest",
+    ],
+)

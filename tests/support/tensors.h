@@ -51,7 +51,8 @@ inline testing::AssertionResult Near(const at::Tensor& a, const at::Tensor& b,
     return testing::AssertionFailure()
            << "shapes " << c10::str(a.sizes(), " and ", b.sizes());
   }
-  const double gap = Value((a.to(at::kDouble) - b.to(at::kDouble)).abs().max());
+  const double gap = Value(
+      (a.to(at::kCPU, at::kDouble) - b.to(at::kCPU, at::kDouble)).abs().max());
   const double limit = tolerance * (1 + Value(b.abs().max()));
   return testing::AssertionResult(gap <= limit)
          << "they differ by " << gap << " with a limit of " << limit;

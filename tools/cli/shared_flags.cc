@@ -10,9 +10,10 @@ DEFINE_string(scale, "",
               "demo (built-in data, minutes), small (real data, Conv4, fit for "
               "a CPU) or paper (the paper's protocol). By default a table runs "
               "at demo, or at small with --dataset, and a report has all.");
-DEFINE_string(only, "",
-              "Only the cells whose \"row / column\" label contains this text; "
-              "^ and $ stand for its ends.");
+DEFINE_string(
+    only, "",
+    "Only the cells whose \"row / column\" label contains this text; "
+    "^ and $ stand for its ends. In bench, the workloads whose name does.");
 DEFINE_string(seeds, "0", "Training seeds, such as 0,1,2.");
 DEFINE_string(name, "", "The name to give what is imported.");
 DEFINE_string(
@@ -20,6 +21,9 @@ DEFINE_string(
     "md or csv; for rows also json, and for a report also latex or html.");
 DEFINE_string(out, "", "The file to write.");
 DEFINE_bool(dry_run, false, "Print the plan, and do none of it.");
+DEFINE_bool(json, false, "Print JSON.");
+DEFINE_string(device, "auto", "auto, cpu, cuda or cuda:N.");
+DEFINE_int32(threads, 0, "CPU threads; 0 takes one for each core.");
 
 namespace fsl {
 

@@ -16,6 +16,9 @@ DECLARE_string(name);
 DECLARE_string(out);
 DECLARE_string(format);
 DECLARE_bool(dry_run);
+DECLARE_bool(json);
+DECLARE_string(device);
+DECLARE_int32(threads);
 
 namespace fsl {
 

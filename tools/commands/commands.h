@@ -29,6 +29,7 @@ Command ReportCommand();
 Command MergeCommand();
 Command SubmitCommand();
 Command JobCommand();
+Command BenchCommand();
 
 }  // namespace fsl
 

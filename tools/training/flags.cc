@@ -16,8 +16,6 @@ DEFINE_string(dataset, "",
               "one; OLD=NEW,... replaces any.");
 DEFINE_string(set, "",
               "Config fields to change, such as 'train { steps: 100 }'.");
-DEFINE_string(device, "auto", "auto, cpu, cuda or cuda:N.");
-DEFINE_int32(threads, 0, "CPU threads; 0 takes one for each core.");
 DEFINE_uint32(save_every, 120, "Seconds between saves of a training's state.");
 
 namespace fsl {

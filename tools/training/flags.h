@@ -13,8 +13,6 @@
 #include "tools/cli/shared_flags.h"  // IWYU pragma: export
 
 DECLARE_string(dataset);
-DECLARE_string(device);
-DECLARE_int32(threads);
 
 namespace fsl {
 

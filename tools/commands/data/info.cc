@@ -2,12 +2,10 @@
 
 #include "fsl/base/status.h"
 #include "fsl/packs/catalog.h"
-#include "gflags/gflags.h"
 #include "nlohmann/json.hpp"
+#include "tools/cli/shared_flags.h"
 #include "tools/commands/commands.h"
 #include "tools/commands/data/describe.h"
-
-DEFINE_bool(json, false, "print JSON");
 
 namespace fsl {
 namespace {

@@ -2,17 +2,22 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 #include <tuple>
 #include <vector>
 
+#include "tests/support/device.h"
 #include "tests/support/tensors.h"
 
 namespace fsl {
 namespace {
 
 using at::Tensor;
-using Kernel = decltype(&NormReluPool);
+using Kernel = decltype(&BatchNorm);
+
+constexpr std::array<Activation, 4> kActivations = {
+    {{}, kRelu, {.leak = 0.1}, kReluAndPool}};
 
 // Scales have both signs.
 Weights Inputs(const Tensor& x) {
@@ -32,7 +37,8 @@ Weights As(Weights inputs, at::ScalarType type) {
 }
 
 // Moments of the first `images` images or, for 0, given ones.
-Normalized Apply(Kernel kernel, const Weights& in, int64_t images) {
+Normalized Apply(Kernel kernel, const Weights& in, int64_t images,
+                 Activation activation = kReluAndPool) {
   const Tensor& scale = in.at("scale");
   MomentSource source{.images = images};
   if (images == 0) {
@@ -40,33 +46,35 @@ Normalized Apply(Kernel kernel, const Weights& in, int64_t images) {
     source.variance =
         1.5 + Noise("variance", scale.sizes()).to(scale.options());
   }
-  return kernel(in.at("x"), scale, in.at("shift"), source);
+  return kernel(in.at("x"), scale, in.at("shift"), source, activation);
 }
 
 // Not linear, so that second derivatives pass through the incoming gradient.
 Tensor Scalar(const std::string& name, const Tensor& x) {
   const Tensor wide = x.to(at::kDouble);
-  return ((wide + 1).square() * Noise(name, x.sizes())).sum();
+  return ((wide + 1).square() * Noise(name, x.sizes()).to(x.device())).sum();
 }
 
-Tensor ScalarOfGradient(Kernel kernel, const Weights& in, int64_t images) {
-  const Weights g = Gradient(Scalar("maps", Apply(kernel, in, images).maps), in,
-                             Graph::kExtended);
+Tensor ScalarOfGradient(Kernel kernel, const Weights& in, int64_t images,
+                        Activation activation = kReluAndPool) {
+  const Weights g =
+      Gradient(Scalar("maps", Apply(kernel, in, images, activation).maps), in,
+               Graph::kExtended);
   return Scalar("x", g.at("x")) + Scalar("scale", g.at("scale")) +
          Scalar("shift", g.at("shift"));
 }
 
 Weights ValuesAndDerivatives(Kernel kernel, const Weights& inputs,
-                             int64_t images) {
+                             int64_t images, Activation activation) {
   const Weights in = AsVariables(inputs);
-  const Normalized out = Apply(kernel, in, images);
+  const Normalized out = Apply(kernel, in, images, activation);
   Weights result = {
       {"maps", out.maps}, {"mean", out.mean}, {"variance", out.variance}};
   for (const auto& [name, g] : Gradient(Scalar("maps", out.maps), in)) {
     result["first " + name] = g;
   }
   for (const auto& [name, g] :
-       Gradient(ScalarOfGradient(kernel, in, images), in)) {
+       Gradient(ScalarOfGradient(kernel, in, images, activation), in)) {
     result["second " + name] = g;
   }
   return result;
@@ -75,19 +83,28 @@ Weights ValuesAndDerivatives(Kernel kernel, const Weights& inputs,
 // Batches have four images.
 class Fused : public testing::TestWithParam<std::tuple<at::ScalarType, int>> {
  protected:
+  void SetUp() override { SkipWithoutDevice(); }
+
   static at::ScalarType type() { return std::get<0>(GetParam()); }
   static int images() { return std::get<1>(GetParam()); }
 
-  // The reference gets the same rounded inputs, in float64.
+  // The reference gets the same rounded inputs, in float64 on the CPU.
   static testing::AssertionResult MatchesReference(const Weights& inputs) {
     const Weights rounded = As(inputs, type());
     const double tolerance = type() == at::kDouble  ? 1e-10
                              : type() == at::kFloat ? 1e-4
                                                     : 0.1;
-    return Near(ValuesAndDerivatives(NormReluPool, rounded, images()),
-                ValuesAndDerivatives(NormReluPoolReference,
-                                     As(rounded, at::kDouble), images()),
-                tolerance);
+    for (const Activation a : kActivations) {
+      auto result =
+          Near(ValuesAndDerivatives(FusedBatchNorm, OnTestDevice(rounded),
+                                    images(), a),
+               ValuesAndDerivatives(PlainBatchNorm, As(rounded, at::kDouble),
+                                    images(), a),
+               tolerance);
+      if (!result)
+        return result << ", with leak " << a.leak << " and pooling " << a.pools;
+    }
+    return testing::AssertionSuccess();
   }
 };
 
@@ -96,7 +113,8 @@ TEST_P(Fused, MatchesTheReferenceAtOddSizes) {
                                             {4, 5, 7, 3},
                                             {4, 19, 4, 9},
                                             {4, 64, 6, 6},
-                                            {4, 131, 5, 5}}) {
+                                            {4, 131, 5, 5},
+                                            {4, 3, 47, 46}}) {
     EXPECT_TRUE(MatchesReference(Inputs(Noise("x", shape)))) << shape[1];
   }
 }
@@ -113,10 +131,9 @@ TEST_P(Fused, TakesAnyLayout) {
 
 TEST_P(Fused, KeepsTheVarianceOfOffsetValues) {
   const Weights in = As(Inputs(100 + Noise("x", {4, 9, 16, 16})), type());
-  EXPECT_TRUE(
-      Near(Apply(NormReluPool, in, images()).variance,
-           Apply(NormReluPoolReference, As(in, at::kDouble), images()).variance,
-           1e-4));
+  EXPECT_TRUE(Near(
+      Apply(FusedBatchNorm, OnTestDevice(in), images()).variance,
+      Apply(PlainBatchNorm, As(in, at::kDouble), images()).variance, 1e-4));
 }
 
 TEST_P(Fused, PropagatesNanFromEachPlaceInAWindow) {
@@ -124,7 +141,7 @@ TEST_P(Fused, PropagatesNanFromEachPlaceInAWindow) {
     const Tensor x = Noise("x", {4, 9, 4, 4});
     x[3].select(1, place / 2).select(1, place % 2).fill_(NAN);
     const Weights in = As(Inputs(x), type());
-    const Tensor maps = Apply(NormReluPool, in, images()).maps;
+    const Tensor maps = Apply(FusedBatchNorm, OnTestDevice(in), images()).maps;
     EXPECT_EQ(maps.scalar_type(), type());
     EXPECT_EQ(Value(maps.isnan().sum()), images() == 4 ? maps.numel() : 9)
         << place;
@@ -139,17 +156,17 @@ INSTANTIATE_TEST_SUITE_P(
       return c10::str(std::get<0>(p.param), "_", std::get<1>(p.param));
     });
 
-TEST(NormReluPool, BothDerivativesMatchFiniteDifferences) {
+TEST(FusedBatchNorm, BothDerivativesMatchFiniteDifferences) {
   const Weights inputs = Inputs(Noise("x", {4, 3, 5, 4}));
   for (const int images : {0, 2, 4}) {
     EXPECT_TRUE(MatchesFiniteDifferences(
         [&](const Weights& in) {
-          return Scalar("maps", Apply(NormReluPool, in, images).maps);
+          return Scalar("maps", Apply(FusedBatchNorm, in, images).maps);
         },
         inputs));
     EXPECT_TRUE(MatchesFiniteDifferences(
         [&](const Weights& in) {
-          return ScalarOfGradient(NormReluPool, in, images);
+          return ScalarOfGradient(FusedBatchNorm, in, images);
         },
         inputs));
   }
@@ -162,7 +179,7 @@ TEST(BatchNorm, UsesTheMomentsOfTheLeadingImages) {
     const Tensor rows = x.slice(0, 0, images).reshape({-1, 3});
     const Tensor mean = rows.mean(0);
     const Tensor variance = (rows - mean).square().mean(0);
-    const Normalized out = Apply(BatchNorm, in, images);
+    const Normalized out = Apply(BatchNorm, in, images, {});
     EXPECT_TRUE(Near(out.mean, mean));
     EXPECT_TRUE(Near(out.variance, variance));
     EXPECT_TRUE(Near(out.maps.permute({0, 2, 3, 1}),

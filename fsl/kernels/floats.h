@@ -1,0 +1,67 @@
+// A vector register of floats, for code that Vectorized calls.
+
+#ifndef FSL_KERNELS_FLOATS_H_
+#define FSL_KERNELS_FLOATS_H_
+
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+#include "fsl/kernels/portable.h"
+
+namespace fsl {
+
+template <typename T, int kLanes>
+struct VectorOf {
+  // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from an alias.
+  typedef T Type __attribute__((vector_size(sizeof(T) * kLanes)));
+};
+
+template <int kLanes>
+using Floats = VectorOf<float, kLanes>::Type;
+
+template <int kLanes>
+Floats<kLanes> LoadFloats(const float* from) {
+  Floats<kLanes> values;
+  std::memcpy(&values, from, sizeof values);
+  return values;
+}
+
+template <int kLanes>
+Floats<kLanes> LoadFloats(const Bfloat16* from) {
+  using Words = VectorOf<uint32_t, kLanes>::Type;
+  typename VectorOf<uint16_t, kLanes>::Type halves;
+  std::memcpy(&halves, from, sizeof halves);
+  return __builtin_bit_cast(Floats<kLanes>,
+                            __builtin_convertvector(halves, Words) << 16);
+}
+
+template <typename V>
+void StoreFloats(V values, float* to) {
+  std::memcpy(to, &values, sizeof values);
+}
+
+// Ties round to even. A NaN that the CPU has made stays one.
+template <typename V>
+void StoreFloats(V values, Bfloat16* to) {
+  constexpr int kLanes = sizeof values / sizeof(float);
+  using Halves = VectorOf<uint16_t, kLanes>::Type;
+  using Words = VectorOf<uint32_t, kLanes>::Type;
+  const auto bits = __builtin_bit_cast(Words, values);
+  const Halves halves = __builtin_convertvector(
+      (bits + 0x7fff + ((bits >> 16) & 1)) >> 16, Halves);
+  std::memcpy(to, &halves, sizeof halves);
+}
+
+// Lane i of the result is lane kIndex(i, lanes) of a followed by b.
+template <int (*kIndex)(int, int), typename V>
+V Shuffle(V a, V b) {
+  constexpr int kLanes = sizeof a / sizeof(float);
+  return [&]<int... kLane>(std::integer_sequence<int, kLane...>) {
+    return __builtin_shufflevector(a, b, kIndex(kLane, kLanes)...);
+  }(std::make_integer_sequence<int, kLanes>());
+}
+
+}  // namespace fsl
+
+#endif  // FSL_KERNELS_FLOATS_H_

@@ -1,0 +1,167 @@
+// The two loops of a portable kernel, over sites and the lanes of each. Lanes
+// are adjacent in memory, and become vector lanes on the CPU and threads on the
+// GPU. `sites` has size() and operator[]. A body is a lambda `[=] FSL_KERNEL
+// (...)`.
+//
+// A source that includes this file is compiled once for each Target.
+
+#ifndef FSL_KERNELS_LAUNCH_H_
+#define FSL_KERNELS_LAUNCH_H_
+
+#include <cstdint>
+
+#include "fsl/kernels/portable.h"
+
+#ifdef __CUDACC__
+#define FSL_KERNEL __device__
+#else
+#define FSL_KERNEL
+#include "fsl/kernels/vectorize.h"
+#endif
+
+namespace fsl {
+
+// Sites that are just numbers.
+struct Count {
+  FSL_PORTABLE int64_t size() const { return count; }
+  FSL_PORTABLE int64_t operator[](int64_t i) const { return i; }
+
+  int64_t count;
+};
+
+// One lane's running sums.
+template <typename A>
+struct Tally {
+  FSL_PORTABLE A& operator[](int sum) const { return first[sum * stride]; }
+
+  A* first;
+  int64_t stride;
+};
+
+// kSums sums for each lane, in parts: [parts, kSums, lanes].
+template <typename A, int kSums>
+struct PartialSums {
+  FSL_PORTABLE Tally<A> Part(int64_t part, int64_t lane) const {
+    return {data + part * kSums * lanes + lane, lanes};
+  }
+  FSL_PORTABLE double Total(int sum, int64_t lane) const {
+    double total = 0;
+    for (int64_t part = 0; part < parts; ++part) total += Part(part, lane)[sum];
+    return total;
+  }
+
+  A* data;
+  int64_t parts, lanes;
+};
+
+#ifdef __CUDACC__
+
+using Target = Cuda;
+
+namespace launch_internal {
+
+template <typename Body>
+__global__ void Kernel(int64_t rows, int64_t lanes, Body body) {
+  const int64_t row = int64_t{blockIdx.x} * blockDim.y + threadIdx.y;
+  if (row >= rows) return;
+  for (int64_t lane = blockIdx.y * blockDim.x + threadIdx.x; lane < lanes;
+       lane += gridDim.y * blockDim.x) {
+    body(row, lane);
+  }
+}
+
+template <typename Body>
+void Launch(Cuda cuda, int64_t rows, int64_t lanes, const Body& body) {
+  if (rows == 0 || lanes == 0) return;
+  const dim3 block(64, 4);
+  const int64_t across = CeilDivide(lanes, block.x);
+  const dim3 grid(CeilDivide(rows, block.y), across < 65535 ? across : 65535);
+  Kernel<<<grid, block, 0, static_cast<cudaStream_t>(cuda.stream)>>>(
+      rows, lanes, body);
+}
+
+template <typename Sites, typename Body>
+struct AtSite {
+  __device__ void operator()(int64_t i, int64_t lane) const {
+    body(sites[i], lane);
+  }
+
+  Sites sites;
+  Body body;
+};
+
+template <typename Sites, typename Body, typename A, int kSums>
+struct OverPart {
+  __device__ void operator()(int64_t part, int64_t lane) const {
+    A own[kSums] = {};
+    const int64_t end = (part + 1) * sites.size() / sums.parts;
+    for (int64_t i = part * sites.size() / sums.parts; i < end; ++i) {
+      body(sites[i], lane, Tally<A>{own, 1});
+    }
+    for (int sum = 0; sum < kSums; ++sum) sums.Part(part, lane)[sum] = own[sum];
+  }
+
+  Sites sites;
+  Body body;
+  PartialSums<A, kSums> sums;
+};
+
+}  // namespace launch_internal
+
+template <typename Sites, typename Body>
+void ForEach(Cuda cuda, const Sites& sites, int64_t lanes, const Body& body) {
+  launch_internal::Launch(cuda, sites.size(), lanes,
+                          launch_internal::AtSite<Sites, Body>{sites, body});
+}
+
+template <typename Sites, typename A, int kSums, typename Body>
+void Sum(Cuda cuda, const Sites& sites, PartialSums<A, kSums> sums,
+         const Body& body) {
+  launch_internal::Launch(
+      cuda, sums.parts, sums.lanes,
+      launch_internal::OverPart<Sites, Body, A, kSums>{sites, body, sums});
+}
+
+#else
+
+using Target = Cpu;
+
+// Calls body(site, lane) for all, in any order.
+template <typename Sites, typename Body>
+void ForEach(Cpu /*cpu*/, const Sites& sites, int64_t lanes, const Body& body) {
+  const int64_t parts = Parts(sites.size());
+  VectorizedFor(parts, [&](auto /*lanes*/, int64_t part) {
+    const Body own = body;  // which no store can change
+    const int64_t end = (part + 1) * sites.size() / parts, count = lanes;
+    for (int64_t i = part * sites.size() / parts; i < end; ++i) {
+      const auto site = sites[i];
+#pragma GCC ivdep
+      for (int64_t lane = 0; lane < count; ++lane) own(site, lane);
+    }
+  });
+}
+
+// Fills `sums` with what body(site, lane, tally) adds to its tally.
+template <typename Sites, typename A, int kSums, typename Body>
+void Sum(Cpu /*cpu*/, const Sites& sites, PartialSums<A, kSums> sums,
+         const Body& body) {
+  VectorizedFor(sums.parts, [&](auto /*lanes*/, int64_t part) {
+    const Body own = body;
+    const int64_t end = (part + 1) * sites.size() / sums.parts;
+    const auto [first, lanes] = sums.Part(part, 0);
+    std::fill_n(first, kSums * lanes, 0);
+    for (int64_t i = part * sites.size() / sums.parts; i < end; ++i) {
+      const auto site = sites[i];
+#pragma GCC ivdep
+      for (int64_t lane = 0; lane < lanes; ++lane) {
+        own(site, lane, Tally<A>{first + lane, lanes});
+      }
+    }
+  });
+}
+
+#endif
+
+}  // namespace fsl
+
+#endif  // FSL_KERNELS_LAUNCH_H_

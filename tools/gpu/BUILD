@@ -1,0 +1,10 @@
+# `fsl bench` alone, without the libraries that read data sets.
+cc_binary(
+    name = "bench",
+    srcs = ["bench.cc"],
+    deps = [
+        "//tools/cli:program",
+        "//tools/commands",
+        "//tools/commands/bench",
+    ],
+)
