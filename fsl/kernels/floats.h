@@ -27,13 +27,17 @@ Floats<kLanes> LoadFloats(const float* from) {
   return values;
 }
 
+// A bfloat16 is the upper half of a float.
 template <int kLanes>
 Floats<kLanes> LoadFloats(const Bfloat16* from) {
-  using Words = VectorOf<uint32_t, kLanes>::Type;
   typename VectorOf<uint16_t, kLanes>::Type halves;
   std::memcpy(&halves, from, sizeof halves);
-  return __builtin_bit_cast(Floats<kLanes>,
-                            __builtin_convertvector(halves, Words) << 16);
+  return [&]<int... kHalf>(std::integer_sequence<int, kHalf...>) {
+    return __builtin_bit_cast(
+        Floats<kLanes>,
+        __builtin_shufflevector(decltype(halves){}, halves,
+                                (kHalf % 2 * kLanes + kHalf / 2)...));
+  }(std::make_integer_sequence<int, 2 * kLanes>());
 }
 
 template <typename V>

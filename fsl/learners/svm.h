@@ -10,7 +10,7 @@ namespace fsl {
 //   tr(a' K a) / 2 - sum(Y o a),  where a <= cost Y and each row sums to 0,
 //
 // for a positive definite kernel K [S, S] and one-hot labels Y [S, N], both
-// float64. The solution is exact up to rounding, and differentiable in K.
+// float64. The solution is exact up to rounding, and differentiable once in K.
 at::Tensor SolveSvmDual(const at::Tensor& kernel, const at::Tensor& one_hot,
                         double cost);
 

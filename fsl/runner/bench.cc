@@ -27,7 +27,9 @@ using Clock = std::chrono::steady_clock;
 // Notes when each step ends, and cancels once the time is spent.
 class Laps : public Observer {
  public:
-  explicit Laps(double seconds) : budget_(seconds) {}
+  // A GPU's second step still checks its graphs.
+  Laps(double seconds, const std::string& device)
+      : budget_(seconds), skipped_(device == "cpu" ? 0 : 1) {}
 
   absl::Status Begin(int64_t /*resumed_step*/) override {
     return absl::OkStatus();
@@ -35,6 +37,7 @@ class Laps : public Observer {
   void Log(StepMetric /*point*/) override {}
   absl::Status Flush() override { return absl::OkStatus(); }
   absl::Status Advance(double /*done*/) override {
+    if (skipped_-- > 0) return absl::OkStatus();
     ends_.push_back(Clock::now());
     return ends_.back() - ends_.front() > budget_ ? absl::CancelledError()
                                                   : absl::OkStatus();
@@ -57,6 +60,7 @@ class Laps : public Observer {
 
  private:
   std::chrono::duration<double> budget_;
+  int64_t skipped_;
   std::vector<Clock::time_point> ends_;
 };
 
@@ -162,7 +166,7 @@ absl::StatusOr<Speed> TimeWorkload(const Workload& workload,
   const RunConfig& config = workload.config;
   const bool tests = workload.kind == Workload::kTest;
   const Pack pack = NoisePack(config.input().size(), tests ? 600 : 40);
-  Laps laps(seconds);
+  Laps laps(seconds, device);
   const absl::Status status = Caught([&] {
     if (workload.kind == Workload::kTracking) return Tracking(laps);
     const at::Device where(device);
@@ -189,7 +193,7 @@ double PeakRate(const std::string& device) {
   if (device == "cpu") return MeasurePeakRate();
   constexpr int64_t kSide = 8192;
   const at::Tensor square = at::ones({kSide, kSide}, at::Device(device));
-  Laps laps(1);
+  Laps laps(1, device);
   laps.Repeat([&] {
         square.mm(square)[0][0].item();
         return absl::OkStatus();

@@ -14,7 +14,8 @@ namespace {
 
 absl::Status OutOfMemory() {
   return absl::AbortedError(
-      "out of memory. Set backbone.recompute or backbone.precision: BFLOAT16, "
+      "out of memory. Set backbone.precision: BFLOAT16 or, but for Conv4, "
+      "backbone.recompute; "
       "or lower input.size, the queries, the tasks or the views.");
 }
 
@@ -26,7 +27,9 @@ absl::Status Caught(const std::function<absl::Status()>& work) {
   } catch (const c10::OutOfMemoryError&) {
     return OutOfMemory();
   } catch (const c10::Error& error) {
-    if (absl::StrContains(error.msg(), "allocate")) return OutOfMemory();
+    for (const char* sign : {"allocate", "out of memory", "ALLOC_FAILED"}) {
+      if (absl::StrContains(error.msg(), sign)) return OutOfMemory();
+    }
     return absl::AbortedError(error.msg());
   } catch (const std::bad_alloc&) {
     return OutOfMemory();

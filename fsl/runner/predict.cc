@@ -69,16 +69,19 @@ absl::Status Classify(const LoadedModel& loaded, const Pack& examples,
   const Model model = Map(loaded.checkpoint.model,
                           [&](const at::Tensor& t) { return t.to(device); });
   const Context context{.step = loaded.checkpoint.step};
-  const auto encode = [&](const Pack& pack, int64_t first) {
+  const Loader of_examples(examples, Split::kTest, loaded.config.input(),
+                           device);
+  const Loader of_queries(queries.pack, Split::kTest, loaded.config.input(),
+                          device);
+  const auto encode = [&](const Loader& loader, int64_t first, int64_t count) {
     const at::Tensor images =
-        Loader(pack, Split::kTest, loaded.config.input(), device)
-            .Images(Range(first, std::min(first + kBatch, pack.images())));
+        loader.Images(Range(first, std::min(first + kBatch, count)));
     return learner->Encode(model, images.unsqueeze(0), context).values;
   };
   const std::vector<PackClass>& classes = examples.info().classes;
   std::vector<at::Tensor> encoded;
   for (int64_t i = 0; i < examples.images(); i += kBatch)
-    encoded.push_back(encode(examples, i));
+    encoded.push_back(encode(of_examples, i, examples.images()));
   const Classifier classifier = learner->Fit(
       model, Choose(examples, at::cat(encoded, 1), learner->adapts_backbone()),
       context);
@@ -86,7 +89,8 @@ absl::Status Classify(const LoadedModel& loaded, const Pack& examples,
   std::string csv = "file,label,score\n";
   for (int64_t first = 0; first < queries.pack.images(); first += kBatch) {
     const at::Tensor logits =
-        classifier.predict(encode(queries.pack, first)).logits[0];
+        classifier.predict(encode(of_queries, first, queries.pack.images()))
+            .logits[0];
     if (!logits.isfinite().all().item<bool>())
       return absl::AbortedError(
           "diverged. Lower learner.inner_loop.rate with --set.");

@@ -38,12 +38,14 @@ class Stopwatch : public Observer {
 
 absl::StatusOr<EpisodeMetric> TimeSteps(Training training, const Model& start,
                                         Observer& observer) {
-  ++training.steps;
+  // A GPU's second step still checks its graphs.
+  const size_t warm_up = start.weights.begin()->second.is_cpu() ? 1 : 2;
+  training.steps += warm_up;
   training.logs_term_gradients = false;
   Stopwatch watch(observer);
   FSL_RETURN_IF_ERROR(Train(training, {start}, watch).status());
   EpisodeMetric times{"epoch_time", "minutes"};
-  for (size_t i = 1; i < watch.ends().size(); ++i) {
+  for (size_t i = warm_up; i < watch.ends().size(); ++i) {
     const std::chrono::duration<double, std::ratio<60>> step =
         watch.ends()[i] - watch.ends()[i - 1];
     times.values.push_back(kStepsInEpoch * step.count());

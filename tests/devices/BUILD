@@ -27,7 +27,7 @@ cc_library(
 # Without a GPU, the second reports each case that needs one as skipped.
 [cc_test(
     name = device + "_test",
-    size = "small",
+    size = "medium",
     env = {"FSL_TEST_DEVICE": device},
     visibility = ["//tools:__subpackages__"],
     deps = [":cases"],

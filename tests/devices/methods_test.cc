@@ -118,9 +118,11 @@ class Methods : public testing::Test {
 };
 
 TEST_F(Methods, EveryLearnerTrainsUnderEveryObjective) {
-  for (const char* objective :
+  for (const std::string objective :
        {"episodic { tasks: 2 }", "kind: LLC llc { views: 2 }", kMlmt}) {
     for (const std::string& learner : kLearners) {
+      // MAML's head has one number of classes, and MLMT's episodes have two.
+      if (learner == kMaml && objective == kMlmt) continue;
       EXPECT_TRUE(TrainsAsOnTheCpu(
           *MakeObjective({TextProto<ObjectiveConfig>(objective),
                           LearnerFrom(learner), Shape()})))

@@ -3,7 +3,6 @@ cc_test(
     size = "medium",
     timeout = "long",
     srcs = [
-        "bench_test.cc",
         "cluster_test.cc",
         "episodes_test.cc",
         "experiment_test.cc",
@@ -33,7 +32,6 @@ cc_test(
         "//fsl/packs:pack_file",
         "//fsl/report",
         "//fsl/report:comparison",
-        "//fsl/runner:bench",
         "//fsl/runner:cluster",
         "//fsl/runner:dry_run",
         "//fsl/runner:episodes",
@@ -57,5 +55,28 @@ cc_test(
         "//fsl/runner:heap",
         "//third_party:gtest_main",
         "//third_party:libtorch",
+    ],
+)
+
+# Apart from the others, since a failed check lasts as long as its process.
+cc_test(
+    name = "bench_test",
+    size = "small",
+    srcs = [
+        "bench_test.cc",
+        "fixture.h",
+    ],
+    data = ["//experiments:examples"],
+    env = {
+        "GNUPLOT": "unused",
+        "OMP_NUM_THREADS": "1",
+    },
+    deps = [
+        "//fsl/runner:bench",
+        "//fsl/runner:experiment",
+        "//fsl/runner:single",
+        "//tests/support:text_proto",
+        "//tests/tracking:example",
+        "//third_party:gtest_main",
     ],
 )

@@ -1,8 +1,8 @@
 #include "fsl/runner/bench.h"
 
-#include <c10/util/Exception.h>
-
+#include "fsl/kernels/trust.h"
 #include "fsl/runner/execute.h"
+#include "fsl/runner/single.h"
 #include "tests/runner/fixture.h"
 
 namespace fsl {
@@ -35,7 +35,27 @@ TEST(Caught, NamesTheSettingsThatSaveMemory) {
                 C10_THROW_ERROR(OutOfMemoryError, "CUDA");
               }),
               IsError(absl::StatusCode::kAborted,
-                      "out of memory. Set backbone.recompute"));
+                      "out of memory. Set backbone.precision"));
+}
+
+TEST_F(RunnerTest, TrainsOnThePlainPathAfterAFailedCheckAndRecordsIt) {
+  const auto loss = [&](const char* database) {
+    workspace.database = folder / database / "fsl.db";
+    EXPECT_OK(TrainConfigFile("experiments/examples/llc.textproto", Tiny(),
+                              workspace, out));
+    return std::stod(
+        Sql("SELECT value FROM step_metrics JOIN runs ON id = run_id "
+            "WHERE stage = 'pretrain' AND metric = 'loss/total' AND step = 1"));
+  };
+  constexpr char kFailed[] =
+      "SELECT metric, count(*) FROM step_metrics WHERE step = 0 AND metric "
+      "LIKE 'failed%' GROUP BY 1";
+  const double fused = loss("fused");
+  EXPECT_EQ(Sql(kFailed), "");
+  Passes("batch norm and pooling in Float", at::kCPU,
+         [] { TORCH_CHECK(false, "a test's wish"); });
+  EXPECT_NEAR(loss("plain"), fused, 1e-4);
+  EXPECT_EQ(Sql(kFailed), "failed_check/batch norm and pooling in Float|3");
 }
 
 }  // namespace

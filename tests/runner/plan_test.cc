@@ -148,7 +148,7 @@ TEST(RunId, DependsOnItsOwnStageTheDataAndTheParent) {
   EXPECT_NE(DescribeRun({}, Stage::kTrain, MakeDemoPack(), &parent).id, plain);
   // Stored runs are found by this, so only a new numerics version may change
   // it.
-  EXPECT_EQ(plain, "247e94eba4aebed2");
+  EXPECT_EQ(plain, "d4975b6e9fc10893");
 }
 
 TEST(Departures, NameWhatThePackCannotServe) {

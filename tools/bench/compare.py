@@ -41,7 +41,7 @@ def run(command: list[str], environment: dict[str, str]) -> tuple[Any, float]:
     return json.loads(output) if status == 0 else None, usage.ru_maxrss * 1024 / 1e9
 
 
-def measure(name: str, options: argparse.Namespace) -> tuple[Row, dict[str, list[Timing]]]:
+def measure(name: str, options: argparse.Namespace) -> tuple[Row, dict[str, list[Timing]]] | None:
     """fsl's description of the workload, and each program's timings. A failed peer has none."""
     seconds = f"--seconds={options.seconds}"
     bench = [options.fsl, "bench", "--json", f"--only={name}", seconds]
@@ -52,7 +52,7 @@ def measure(name: str, options: argparse.Namespace) -> tuple[Row, dict[str, list
         for precision in ["float32", "bfloat16"] if trains else ["float32"]:
             rows, memory = run([*bench, f"--precision={precision}"], {})
             if rows is None:
-                sys.exit(f"fsl bench failed on {name}.")
+                return None
             timings[f"fsl, {precision}"].append(Timing(rows[0]["seconds_per_step"], memory))
         for variant in PEERS[name][: 1 if options.eager_only else None]:
             peer = [sys.executable, "-m", "tools.bench.peers.run", variant, json.dumps(rows[0])]
@@ -97,7 +97,9 @@ def main() -> None:
     if options.rounds < 1:
         parser.error("--rounds must be at least 1.")
 
-    results = [measure(name, options) for name in names]
+    results = [result for name in names if (result := measure(name, options))]
+    if not results:
+        sys.exit("fsl bench failed.")
     machine = results[0][0]
     print("{device_name}, {threads} threads, peak {peak_gflops:.0f} GFLOP/s\n".format(**machine))
     print(
@@ -106,6 +108,8 @@ def main() -> None:
     )
     for result in results:
         print(*table_lines(*result), sep="\n")
+    if len(results) < len(names):
+        sys.exit("fsl bench failed on the other workloads.")
 
 
 if __name__ == "__main__":

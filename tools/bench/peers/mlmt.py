@@ -27,13 +27,13 @@ class Feat(nn.Module):
             episode[:, shots:].flatten(0, 1),
         )
         loss = functional.cross_entropy(
-            -distances(queries, prototypes) / 64, labels(ways, each - shots)
+            -distances(queries, prototypes) / 64, labels(ways, each - shots, episode.device)
         )
         contrast = -distances(episode.flatten(0, 1), self.adapt(episode).mean(1)) / 16
         return (
             prototypes,
             queries,
-            loss + 0.1 * functional.cross_entropy(contrast, labels(ways, each)),
+            loss + 0.1 * functional.cross_entropy(contrast, labels(ways, each, episode.device)),
         )
 
 

@@ -47,6 +47,8 @@ def main() -> None:
     torch.set_default_device(row["device"] if row["device"] != "cpu" else None)
     torch.backends.cudnn.allow_tf32 = False
     step = STEPS[row["name"]](Setting(arguments.variant, **row["shape"]))
+    # A default device slows every call, which users do not pay for.
+    torch.set_default_device(None)
     thinned = (row["name"], arguments.variant) == ("eval_protonet", "eager")
     print(median_seconds(step, arguments.seconds) * (evaluation.THINNING if thinned else 1))
 

@@ -37,8 +37,8 @@ class Setting:
         return torch.compile(network) if self.variant == "compiled" else network
 
 
-def labels(ways: int, each: int) -> Tensor:
-    return torch.arange(ways).repeat_interleave(each)
+def labels(ways: int, each: int, device: torch.device | None = None) -> Tensor:
+    return torch.arange(ways * each, device=device) // each
 
 
 def distances(a: Tensor, b: Tensor) -> Tensor:

@@ -19,10 +19,12 @@ def svm_head(setting: Setting) -> Step:
     identity = torch.eye(supports * WAYS).repeat(tasks, 1, 1)
     row_sums = torch.kron(torch.eye(supports), torch.ones(1, WAYS)).repeat(tasks, 1, 1)
 
+    classes, zeros = torch.eye(WAYS)[None], torch.zeros(tasks, supports)
+
     def step() -> None:
-        kernel = torch.kron(support @ support.mT, torch.eye(WAYS)[None]) + identity
+        kernel = torch.kron(support @ support.mT, classes) + identity
         dual = QPFunction(verbose=-1, maxIter=15)(
-            kernel, -one_hot, identity, COST * one_hot, row_sums, torch.zeros(tasks, supports)
+            kernel, -one_hot, identity, COST * one_hot, row_sums, zeros
         )
         logits = query @ support.mT @ dual.view(tasks, supports, WAYS)
         loss = functional.cross_entropy(logits.flatten(0, 1), truth)

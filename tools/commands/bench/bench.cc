@@ -11,9 +11,8 @@
 #include "tools/cli/shared_flags.h"
 #include "tools/commands/commands.h"
 
-DEFINE_double(
-    seconds, 3,
-    "How long to go on with each workload, after one step to warm up.");
+DEFINE_double(seconds, 3,
+              "How long to go on with each workload, once it is warm.");
 DEFINE_string(precision, "", "float32 or bfloat16; by default both.");
 DEFINE_bool(paper_sizes, false,
             "Take the papers' image sizes, queries and inner steps.");
@@ -31,9 +30,9 @@ std::string PrecisionOf(const Workload& workload) {
 absl::StatusOr<std::vector<Workload>> Chosen() {
   std::vector<Workload> chosen = Workloads(FLAGS_paper_sizes);
   std::erase_if(chosen, [](const Workload& workload) {
-    return !absl::StrContains(workload.name, FLAGS_only) ||
+    return !absl::StrContains("^" + workload.name + "$", FLAGS_only) ||
            (!FLAGS_precision.empty() &&
-            PrecisionOf(workload) != FLAGS_precision);
+            !absl::EqualsIgnoreCase(PrecisionOf(workload), FLAGS_precision));
   });
   if (!chosen.empty()) return chosen;
   std::string names;
@@ -102,6 +101,8 @@ absl::Status Bench(std::span<const std::string> /*arguments*/) {
 Command BenchCommand() {
   return {.name = "bench",
           .help = R"(Times whole training steps on made-up images.
+The workloads are llc_conv4_first_order, llc_conv4_second_order, llc_resnet12,
+mlmt_wrn, metaoptnet_head, eval_protonet and tracking.
 The share of peak counts convolutions as direct ones, so it can pass 100%.
 
   fsl bench
