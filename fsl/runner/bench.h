@@ -14,7 +14,7 @@ struct Speed {
   double operations = 0;
 };
 
-// On made-up images. The median, after one step to warm up, of as many steps as
+// On made-up images. The median, after those that warm up, of as many steps as
 // begin within `seconds`.
 absl::StatusOr<Speed> TimeWorkload(const Workload& workload,
                                    const std::string& device, double seconds);

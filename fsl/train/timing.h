@@ -9,7 +9,8 @@
 namespace fsl {
 
 // Trains from `start`, and gives each step's time as "epoch_time": the minutes
-// that 100 such steps take. The first step warms up, and is left out.
+// that 100 such steps take. The first step warms up, and is left out; on a GPU,
+// the first two.
 absl::StatusOr<EpisodeMetric> TimeSteps(Training training, const Model& start,
                                         Observer& observer);
 

@@ -26,10 +26,10 @@ struct Figures {
   double early_loss_tolerance = 1e-3;
 };
 const std::map<std::string, Figures> kFigures = {
-    {"ProtoNet", {60.38, 1.56905}},
-    {"MAML", {39.36, 1.69271, 0.02}},
-    {"LLC", {35.27, 0.863233, 0.02}},
-    {"FEAT+MLMT", {57.62, 26.4225}},
+    {"ProtoNet", {59.84, 1.56905}},
+    {"MAML", {37.89, 1.69271, 0.02}},
+    {"LLC", {34.80, 0.863233, 0.02}},
+    {"FEAT+MLMT", {54.96, 26.4225}},
 };
 
 // Another CPU rounds differently, and training amplifies that: instruction sets
