@@ -163,4 +163,9 @@ experiment(
     table = "table1_mini.textproto",
 )
 
+experiment(
+    name = "calibration",
+    table = "calibration.textproto",
+)
+
 tables_so_far(name = "all_tables")

@@ -66,6 +66,16 @@ cc_library(
 )
 
 cc_library(
+    name = "rotated",
+    srcs = ["rotated.cc"],
+    hdrs = ["rotated.h"],
+    deps = [
+        ":pack",
+        "//fsl/base:status",
+    ],
+)
+
+cc_library(
     name = "catalog",
     srcs = ["catalog.cc"],
     hdrs = ["catalog.h"],

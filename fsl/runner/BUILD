@@ -120,6 +120,7 @@ cc_library(
         ":stages",
         ":workspace",
         "//fsl/packs:catalog",
+        "//fsl/packs:rotated",
         "//fsl/tracking:tracker",
         "//third_party:glog",
     ],

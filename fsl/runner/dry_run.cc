@@ -7,7 +7,6 @@
 #include "absl/strings/str_format.h"
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
-#include "fsl/packs/catalog.h"
 #include "fsl/runner/experiment.h"
 #include "fsl/runner/stages.h"
 #include "fsl/runner/trial.h"
@@ -35,7 +34,8 @@ Pack Imagined(const std::string& name) {
 Inputs InputsOrImagined(const OpenCell& cell, const Workspace& workspace) {
   if (cell.inputs.ok()) return *cell.inputs;
   const auto pack = [&](const std::string& name) {
-    return OpenDataset(workspace.data_dir, name).value_or(Imagined(name));
+    return OpenAs(cell.config.input(), workspace.data_dir, name)
+        .value_or(Imagined(name));
   };
   Inputs inputs{cell.config, pack(cell.config.dataset()),
                 pack(TestDataset(cell.config))};

@@ -5,7 +5,6 @@
 #include "fsl/base/files.h"
 #include "fsl/base/status.h"
 #include "fsl/data/sampling.h"
-#include "fsl/packs/catalog.h"
 #include "fsl/report/lineage.h"
 #include "fsl/report/query_text.h"
 #include "fsl/runner/episodes.h"
@@ -75,9 +74,9 @@ absl::Status ExportEpisodes(const std::string& run,
                       " measures time, or has another numerics version, so its "
                       "episodes are unknown. Name another run.");
   }
-  FSL_ASSIGN_OR_RETURN(
-      const Pack pack,
-      OpenDataset(workspace.data_dir, DatasetOf(test, workspace.data_dir)));
+  FSL_ASSIGN_OR_RETURN(const Pack pack,
+                       OpenAs(config.input(), workspace.data_dir,
+                              DatasetOf(test, workspace.data_dir)));
   if (pack.info().fingerprint != test.data_fingerprint) {
     return InputError("data set \"", test.dataset, "\" has changed since run ",
                       test.id, ". Import the earlier one, under any name.");

@@ -1,10 +1,12 @@
 #include "fsl/runner/inputs.h"
 
+#include <map>
 #include <set>
 
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
 #include "fsl/packs/catalog.h"
+#include "fsl/packs/rotated.h"
 #include "fsl/runner/checks.h"
 #include "fsl/runner/execute.h"
 #include "fsl/runner/stages.h"
@@ -41,12 +43,25 @@ absl::Status CheckSuits(const RunConfig& config, const GivenFacts& given) {
 
 }  // namespace
 
+absl::StatusOr<Pack> OpenAs(const InputConfig& input,
+                            const std::filesystem::path& data_dir,
+                            const std::string& name) {
+  FSL_ASSIGN_OR_RETURN(Pack pack, OpenDataset(data_dir, name));
+  if (!input.rotated_classes()) return pack;
+  // A table's cells share one copy.
+  thread_local std::map<std::string, absl::StatusOr<Pack>> made;
+  const auto [rotated, is_new] = made.try_emplace(pack.info().fingerprint);
+  if (is_new) rotated->second = WithRotatedClasses(pack);
+  FSL_RETURN_IF_ERROR(Within(name, rotated->second.status()));
+  return rotated->second;
+}
+
 absl::StatusOr<Inputs> OpenInputs(RunConfig config,
                                   const std::filesystem::path& data_dir) {
   FSL_ASSIGN_OR_RETURN(const Pack train,
-                       OpenDataset(data_dir, config.dataset()));
+                       OpenAs(config.input(), data_dir, config.dataset()));
   FSL_ASSIGN_OR_RETURN(const Pack test,
-                       OpenDataset(data_dir, TestDataset(config)));
+                       OpenAs(config.input(), data_dir, TestDataset(config)));
   if (config.input().size() == 0)
     config.mutable_input()->set_size(train.info().size);
   Inputs inputs{config, train, test};

@@ -24,6 +24,11 @@ struct Inputs {
   Pack test;
 };
 
+// A data set with the classes that `input` gives it.
+absl::StatusOr<Pack> OpenAs(const InputConfig& input,
+                            const std::filesystem::path& data_dir,
+                            const std::string& name);
+
 // Opens the data and any given weights, and checks that they serve every stage.
 // A missing data set is kNotFound.
 absl::StatusOr<Inputs> OpenInputs(RunConfig config,

@@ -2,7 +2,6 @@
 
 #include "fsl/base/status.h"
 #include "fsl/config/text.h"
-#include "fsl/packs/catalog.h"
 #include "fsl/report/differences.h"
 #include "fsl/report/markdown.h"
 #include "fsl/runner/checks.h"
@@ -46,8 +45,9 @@ absl::StatusOr<std::vector<Step>> OpenSteps(const Lineage& lineage,
                           run.data_fingerprint == lineage[0].data_fingerprint;
     config.set_dataset(replaced ? asked.dataset
                                 : DatasetOf(run, workspace.data_dir));
-    FSL_ASSIGN_OR_RETURN(const Pack pack,
-                         OpenDataset(workspace.data_dir, config.dataset()));
+    FSL_ASSIGN_OR_RETURN(
+        const Pack pack,
+        OpenAs(config.input(), workspace.data_dir, config.dataset()));
     FSL_RETURN_IF_ERROR(CheckConfig(config));
     FSL_RETURN_IF_ERROR(CheckData(config, run.stage, pack));
     steps.push_back({run, config, pack});

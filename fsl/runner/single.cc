@@ -4,7 +4,6 @@
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
 #include "fsl/config/text.h"
-#include "fsl/packs/catalog.h"
 #include "fsl/runner/checks.h"
 #include "fsl/runner/stages.h"
 
@@ -106,8 +105,9 @@ absl::Status EvaluateRun(const std::string& id_or_prefix,
   }
   FSL_RETURN_IF_ERROR(Within("--set", CheckApplies(overrides, {&config, 1})));
   FSL_RETURN_IF_ERROR(Within("--set", CheckConfig(config)));
-  FSL_ASSIGN_OR_RETURN(const Pack pack,
-                       OpenDataset(workspace.data_dir, TestDataset(config)));
+  FSL_ASSIGN_OR_RETURN(
+      const Pack pack,
+      OpenAs(config.input(), workspace.data_dir, TestDataset(config)));
   if (!overrides.has_dataset() && !overrides.eval().has_dataset() &&
       pack.info().fingerprint != given.data_fingerprint) {
     return InputError(

@@ -15,6 +15,7 @@ cc_test(
     srcs = [
         "demo_test.cc",
         "pack_file_test.cc",
+        "rotated_test.cc",
     ],
     data = ["version1.pack"],
     deps = [
@@ -23,6 +24,7 @@ cc_test(
         "//fsl/packs:catalog",
         "//fsl/packs:demo",
         "//fsl/packs:pack_file",
+        "//fsl/packs:rotated",
         "//third_party:gtest_main",
     ],
 )

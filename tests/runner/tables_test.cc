@@ -162,6 +162,30 @@ TEST(Tables, TheSelectionIsJudgedOverAllOfThem) {
       HasSubstr("cars, chestx"));
 }
 
+TEST(Tables, CalibrationTrainsFromScratchAndTestsOn2000Episodes) {
+  for (const char* scale : {"small", "paper"}) {
+    const auto cells =
+        PlanCells(std::vector{Load("calibration")}, {.scale = scale}).value();
+    ASSERT_EQ(cells.size(), 5);
+    for (const Cell& cell : cells) {
+      EXPECT_THAT(Stages(cell.config),
+                  testing::ElementsAre(Stage::kTrain, Stage::kEval));
+      EXPECT_EQ(cell.config.eval().episodes(), 2000);
+      EXPECT_EQ(cell.config.input().rotated_classes(),
+                cell.config.dataset() == "omniglot");
+    }
+  }
+}
+
+TEST_F(RunnerTest, RotatedClassesServeAShapeThatTheOthersCannot) {
+  Selection selection{.only = "ProtoNet Omniglot 1-shot",
+                      .overrides = Tiny("train { ways: 70 }")};
+  selection.overrides.clear_pretrain();
+  EXPECT_OK(RunTable(selection, "calibration"));
+  selection.overrides.mutable_input()->set_rotated_classes(false);
+  EXPECT_THAT(RunTable(selection, "calibration").message(), HasSubstr("64"));
+}
+
 TEST_F(RunnerTest, EveryTableRunsForAFewSteps) {
   const std::vector<Experiment> tables = PaperTables();
   RunConfig brief = Tiny(
