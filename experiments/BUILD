@@ -1,4 +1,4 @@
-load(":experiment.bzl", "experiment", "experiments_so_far", "tables_so_far")
+load(":experiment.bzl", "experiment", "experiments_so_far", "programs_so_far", "tables_so_far")
 
 package(default_visibility = ["//fsl:above_5"])
 
@@ -36,6 +36,7 @@ cc_library(
         "//fsl/runner:dry_run",
         "//fsl/runner:experiment",
         "//tools/cli:program",
+        "//tools/stamp:version",
         "//tools/training:flags",
     ],
 )
@@ -169,3 +170,5 @@ experiment(
 )
 
 tables_so_far(name = "all_tables")
+
+programs_so_far(name = "programs")

@@ -1,12 +1,18 @@
 #include "experiments/embedded.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "absl/strings/str_join.h"
 #include "fsl/base/status.h"
 #include "fsl/config/text.h"
 
 namespace fsl {
+
+const char* Gnuplot() {
+  const char* own = std::getenv("FSL_GNUPLOT");
+  return own != nullptr ? own : kGnuplot;
+}
 
 absl::StatusOr<std::vector<Experiment>> EmbeddedExperiments(
     std::span<const std::string> names) {

@@ -24,6 +24,9 @@ extern const char* const kPresetsText;
 // Its path, if the program draws figures.
 extern const char* const kGnuplot;
 
+// $FSL_GNUPLOT, which a bundle sets, or else kGnuplot.
+const char* Gnuplot();
+
 // Those of `names`, or else all.
 absl::StatusOr<std::vector<Experiment>> EmbeddedExperiments(
     std::span<const std::string> names = {});

@@ -69,3 +69,8 @@ def tables_so_far(name):
         deps = ["//experiments:embedded"],
         alwayslink = True,
     )
+
+def programs_so_far(name):
+    """Every binary declared above it in the package."""
+    rules = native.existing_rules().values()
+    native.filegroup(name = name, srcs = [rule["name"] for rule in rules if rule["kind"] == "cc_binary"])

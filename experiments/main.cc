@@ -8,6 +8,7 @@
 #include "fsl/runner/dry_run.h"
 #include "fsl/runner/experiment.h"
 #include "tools/cli/program.h"
+#include "tools/stamp/version.h"
 #include "tools/training/flags.h"
 
 namespace fsl {
@@ -17,7 +18,7 @@ absl::Status Run(std::span<const std::string> /*arguments*/) {
   FSL_ASSIGN_OR_RETURN(const auto experiments, EmbeddedExperiments());
   FSL_ASSIGN_OR_RETURN(const Selection selection, SelectionFromFlags());
   FSL_ASSIGN_OR_RETURN(Workspace workspace, WorkspaceFromFlags());
-  workspace.gnuplot = kGnuplot;
+  workspace.gnuplot = Gnuplot();
   return (FLAGS_dry_run ? PrintPlan : RunExperiments)(experiments, selection,
                                                       workspace, std::cout);
 }
@@ -36,5 +37,5 @@ Finished cells are reused, and an interrupted one goes on.
   --set='train { steps: 200 }')",
       .flags = fsl::WithTrainingFlags({"scale", "only", "seeds", "dry_run"}),
       .run = fsl::Run};
-  return fsl::RunProgram(argc, argv, {command});
+  return fsl::RunProgram(argc, argv, {command}, fsl::Version());
 }

@@ -36,7 +36,26 @@ package_group(
     name = "above_5",
     packages = [
         "//experiments/...",
+        "//fsl",
         "//tests/...",
         "//tools/...",
+    ],
+)
+
+# For other workspaces: what it takes to train and test a learner or an objective.
+cc_library(
+    name = "fsl",
+    visibility = ["//visibility:public"],
+    deps = [
+        "//fsl/backbones",
+        "//fsl/config:text",
+        "//fsl/eval:evaluate",
+        "//fsl/learners",
+        "//fsl/objectives",
+        "//fsl/packs:catalog",
+        "//fsl/runner:machine",
+        "//fsl/runner:stages",
+        "//fsl/tracking:statistics",
+        "//fsl/train:trainer",
     ],
 )

@@ -1,5 +1,6 @@
 #include "tools/cli/program.h"
 #include "tools/commands/commands.h"
+#include "tools/stamp/version.h"
 
 int main(int argc, char** argv) {
   return fsl::RunProgram(argc, argv,
@@ -25,5 +26,6 @@ int main(int argc, char** argv) {
                           fsl::SubmitCommand(),
                           fsl::JobCommand(),
                           fsl::MergeCommand(),
-                          fsl::BenchCommand()});
+                          fsl::BenchCommand()},
+                         fsl::Version());
 }

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
 
 #include "absl/strings/escaping.h"
@@ -48,6 +49,8 @@ absl::Status Transfer(const std::string& url, const fs::path& file) {
   curl_easy_setopt(curl.get(), CURLOPT_MAXFILESIZE_LARGE, kMaxBytes);
   curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_LIMIT, 1L);
   curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_TIME, 120L);
+  if (const char* authorities = std::getenv("SSL_CERT_FILE"))
+    curl_easy_setopt(curl.get(), CURLOPT_CAINFO, authorities);
   if (curl_easy_perform(curl.get()) == CURLE_OK && std::fflush(out.get()) == 0)
     return absl::OkStatus();
   return InputError(cause.data(), ".");

@@ -31,11 +31,6 @@ class Laps : public Observer {
   Laps(double seconds, const std::string& device)
       : budget_(seconds), skipped_(device == "cpu" ? 0 : 1) {}
 
-  absl::Status Begin(int64_t /*resumed_step*/) override {
-    return absl::OkStatus();
-  }
-  void Log(StepMetric /*point*/) override {}
-  absl::Status Flush() override { return absl::OkStatus(); }
   absl::Status Advance(double /*done*/) override {
     if (skipped_-- > 0) return absl::OkStatus();
     ends_.push_back(Clock::now());

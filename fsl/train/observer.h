@@ -8,18 +8,21 @@
 
 namespace fsl {
 
-// Hears how a run goes, and can stop it.
+// Hears how a run goes, and can stop it. This one does neither.
 class Observer {
  public:
   virtual ~Observer() = default;
 
   // The run's inputs are sound, and its work starts after `resumed_step`.
-  virtual absl::Status Begin(int64_t resumed_step) = 0;
-  virtual void Log(StepMetric point) = 0;
+  virtual absl::Status Begin(int64_t /*resumed_step*/) {
+    return absl::OkStatus();
+  }
+  virtual void Log(StepMetric /*point*/) {
+  }  // NOLINT(performance-unnecessary-value-param)
   // Makes the points so far durable.
-  virtual absl::Status Flush() = 0;
+  virtual absl::Status Flush() { return absl::OkStatus(); }
   // The share `done` of the run is done. kCancelled asks it to stop.
-  virtual absl::Status Advance(double done) = 0;
+  virtual absl::Status Advance(double /*done*/) { return absl::OkStatus(); }
 };
 
 }  // namespace fsl

@@ -17,11 +17,6 @@ class Stopwatch : public Observer {
  public:
   explicit Stopwatch(Observer& listener) : listener_(listener) {}
 
-  absl::Status Begin(int64_t /*resumed_step*/) override {
-    return absl::OkStatus();
-  }
-  void Log(StepMetric /*point*/) override {}
-  absl::Status Flush() override { return absl::OkStatus(); }
   absl::Status Advance(double done) override {
     ends_.push_back(Clock::now());
     return listener_.Advance(done);

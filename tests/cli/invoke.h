@@ -31,7 +31,7 @@ inline Invocation Invoke(const std::vector<Command>& commands,
   testing::internal::CaptureStdout();
   testing::internal::CaptureStderr();
   const int status =
-      RunProgram(static_cast<int>(argv.size()), argv.data(), commands);
+      RunProgram(static_cast<int>(argv.size()), argv.data(), commands, "fsl 1");
   return {status, testing::internal::GetCapturedStdout(),
           testing::internal::GetCapturedStderr()};
 }

@@ -102,6 +102,12 @@ Flags:
                         ""));
 }
 
+TEST(ProgramTest, VersionRunsNoCommand) {
+  EXPECT_THAT(Fsl({"--version"}), FieldsAre(0, "fsl 1\n", ""));
+  EXPECT_THAT(Fsl({"text", "echo", "a", "--version"}),
+              FieldsAre(0, "fsl 1\n", ""));
+}
+
 TEST(ProgramTest, ReportsHowTheCommandEnded) {
   EXPECT_THAT(Only([](Words) { return absl::AbortedError("diverged"); }),
               FieldsAre(1, "", "fsl: diverged\n"));

@@ -52,6 +52,8 @@ Arguments SplitArguments(std::span<const std::string> line) {
     }
     if (text == "--help" || text == "-help" || text == "-h") {
       arguments.help = true;
+    } else if (text == "--version" || text == "-version") {
+      arguments.version = true;
     } else if (text.size() < 2 || text[0] != '-') {
       arguments.words.push_back(text);
     } else {

@@ -21,6 +21,7 @@ struct Arguments {
   std::vector<Flag> flags;
   std::vector<std::string> words;  // the command's name, then its arguments
   bool help = false;
+  bool version = false;
 };
 
 // Takes gflags' forms in any order: --name=value, --name value, --name and

@@ -77,8 +77,10 @@ std::string ProgramHelp(const std::string& program,
   for (const Command& command : commands) {
     help += Definition(Synopsis(command), FirstSentence(command.help));
   }
-  return absl::StrCat(help, "\n`", program,
-                      " COMMAND --help` gives a command's flags.\n");
+  return absl::StrCat(
+      help, "\n`", program,
+      " COMMAND --help` gives a command's flags and examples.\n`", program,
+      " --version` names this build.\n");
 }
 
 }  // namespace fsl

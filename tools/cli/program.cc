@@ -107,13 +107,19 @@ absl::Status Dispatch(const std::string& program,
 
 }  // namespace
 
-int RunProgram(int argc, char** argv, const std::vector<Command>& commands) {
+int RunProgram(int argc, char** argv, const std::vector<Command>& commands,
+               const std::string& version) {
   const std::string program = std::filesystem::path(argv[0]).filename();
   StartLogging(argv[0]);
   absl::Status status;
   try {
     const std::vector<std::string> line(argv + 1, argv + argc);
-    status = Dispatch(program, commands, SplitArguments(line));
+    const Arguments arguments = SplitArguments(line);
+    if (arguments.version) {
+      std::cout << version << '\n';
+    } else {
+      status = Dispatch(program, commands, arguments);
+    }
   } catch (const std::exception& error) {
     status = absl::InternalError(error.what());
   } catch (...) {

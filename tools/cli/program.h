@@ -28,9 +28,10 @@ struct Command {
 };
 
 // Moves to the user's working directory under `bazel run`, starts glog, parses
-// the flags, answers --help, runs the command that the arguments name, prints
-// its error, and returns the exit status.
-int RunProgram(int argc, char** argv, const std::vector<Command>& commands);
+// the flags, answers --help and --version, runs the command that the arguments
+// name, prints its error, and returns the exit status.
+int RunProgram(int argc, char** argv, const std::vector<Command>& commands,
+               const std::string& version = "");
 
 // --db, or results/fsl.db in the checkout; outside a checkout, under the
 // working directory.

@@ -6,5 +6,6 @@ cc_binary(
         "//tools/cli:program",
         "//tools/commands",
         "//tools/commands/bench",
+        "//tools/stamp:version",
     ],
 )

@@ -5,6 +5,18 @@ cc_library(
     visibility = ["//visibility:public"],
 )
 
+cc_library(
+    name = "version",
+    srcs = ["version.cc"],
+    hdrs = ["version.h"],
+    visibility = ["//fsl:above_5"],
+    deps = [
+        ":stamp",
+        "//fsl/runner:stages",
+        "//third_party:libtorch",
+    ],
+)
+
 # The keys are missing in a workspace that does not run status.sh.
 genrule(
     name = "fill_in",

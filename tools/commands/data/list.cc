@@ -46,7 +46,9 @@ absl::Status List(std::span<const std::string> /*arguments*/) {
 Command DataListCommand() {
   return {.name = "data list",
           .arguments = "",
-          .help = "Lists the built-in and imported data sets.",
+          .help =
+              "Lists the built-in and imported data sets.\n"
+              "  fsl data list --data_dir=packs",
           .flags = {"data_dir"},
           .argument_count = 0,
           .run = List};

@@ -30,7 +30,9 @@ Command RunsCommand() {
       .name = "runs",
       .arguments = "",
       .help = R"(Lists the database's runs, oldest first.
-A stale one's process has died, and the command that began it goes on.)",
+A stale one's process has died, and the command that began it goes on.
+
+  fsl runs --format=csv)",
       .flags = {"db", "format"},
       .argument_count = 0,
       .run =

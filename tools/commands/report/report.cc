@@ -50,7 +50,7 @@ absl::Status Run(std::span<const std::string> arguments) {
                               FLAGS_scale,
                               FLAGS_only,
                               format,
-                              kGnuplot};
+                              Gnuplot()};
   FSL_ASSIGN_OR_RETURN(const std::string text, Report(tracker, request));
   if (!FLAGS_out.empty()) return WriteFileAtomically(FLAGS_out, {text});
   std::cout << text;
