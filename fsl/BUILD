@@ -53,6 +53,7 @@ cc_library(
         "//fsl/learners",
         "//fsl/objectives",
         "//fsl/packs:catalog",
+        "//fsl/packs:rotated",
         "//fsl/runner:machine",
         "//fsl/runner:stages",
         "//fsl/tracking:statistics",

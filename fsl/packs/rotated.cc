@@ -22,10 +22,10 @@ void TurnClockwise(const uint8_t* from, int64_t size, uint8_t* to) {
 absl::StatusOr<Pack> WithRotatedClasses(const Pack& pack) {
   PackInfo info = pack.info();
   const int64_t bytes = ImageBytes(info.size);
-  if (pack.images() * bytes > kMaxBytes) {
+  if (4 * pack.images() * bytes > kMaxBytes) {
     return InputError(
-        "input.rotated_classes needs a pack of at most 2 GiB. Import it with a "
-        "smaller --size.");
+        "input.rotated_classes needs a pack of at most 512 MiB. Import it with "
+        "a smaller --size, such as Omniglot's usual 28.");
   }
   const auto pixels =
       std::make_shared<std::vector<uint8_t>>(4 * pack.images() * bytes);

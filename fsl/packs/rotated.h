@@ -8,7 +8,7 @@ namespace fsl {
 
 // Omniglot's usual protocol: after each class NAME come "NAME, 90 degrees", and
 // so on for 180 and 270, of its split and with its images turned clockwise. It
-// keeps the fingerprint, and lives in memory, so more than 2 GiB are refused.
+// keeps the fingerprint, and lives in memory, where it may take 2 GiB.
 absl::StatusOr<Pack> WithRotatedClasses(const Pack& pack);
 
 }  // namespace fsl

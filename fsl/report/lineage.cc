@@ -84,6 +84,8 @@ std::map<std::string, std::string> EpisodeFields(const RunRecord& evaluation) {
           {"episode.ways", absl::StrCat(config.episode().ways())},
           {"episode.shots", absl::StrCat(config.episode().shots())},
           {"episode.queries", absl::StrCat(config.episode().queries())},
+          {"input.rotated_classes",
+           config.input().rotated_classes() ? "true" : "false"},
           {"eval.kind", absl::StrCat(EvalConfig::Kind_Name(test.kind()))},
           {"eval.seed", absl::StrCat(test.seed())},
           {"eval.split", absl::StrCat(EvalConfig::Split_Name(test.split()))}};

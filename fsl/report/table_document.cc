@@ -191,9 +191,13 @@ void AddBenchmarkNotes(const MeasuredTable& table, Document& document) {
   }
 }
 
-std::string ScaleNote(const TableSelection& selection) {
+std::string ScaleNote(const TableSelection& selection, const Table& table) {
   if (selection.scale == "paper") return "";
   if (selection.scale == "small") {
+    // A table with recipes of its own describes them in its note.
+    if (table.has_base() &&
+        std::ranges::count(table.base().use(), "scales") == 0)
+      return "";
     return "At small scale, rows fine-tune a small, briefly pre-trained "
            "network, whatever backbone the title or "
            "a label names, and all seeds share it. Compare rows with each "
@@ -205,7 +209,7 @@ std::string ScaleNote(const TableSelection& selection) {
   return absl::StrCat(
       "**These demo figures are not the papers' experiment, and say nothing "
       "about their claims.** "
-      "Rows fine-tune a tiny network for seconds on generated images, whatever "
+      "Rows train a tiny network for seconds on generated images, whatever "
       "backbone and data set a label names. For the real experiment:\n\n"
       "    tools/bazel run //tools:fsl -- data import PATH "
       "--name=mini_imagenet\n",
@@ -242,7 +246,7 @@ absl::StatusOr<Document> TableDocument(const MeasuredTable& whole) {
   Append(FindingsDocument(JudgeClaims(whole),
                           table.demo ? "demo" : selection.scale),
          document);
-  AddNote(ScaleNote(selection), document);
+  AddNote(ScaleNote(selection, table.definition), document);
   return document;
 }
 

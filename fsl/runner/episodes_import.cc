@@ -127,6 +127,8 @@ RunRecord Describe(const Scores& scores, const std::string& method) {
   RunConfig config;
   config.set_dataset(model.dataset);
   *config.mutable_episode() = known.episode();
+  if (known.input().rotated_classes())
+    config.mutable_input()->set_rotated_classes(true);
   config.mutable_eval()->set_seed(known.eval().seed());
   config.mutable_eval()->set_episodes(known.eval().episodes());
   config.mutable_eval()->set_split(known.eval().split());

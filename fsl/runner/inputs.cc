@@ -50,7 +50,8 @@ absl::StatusOr<Pack> OpenAs(const InputConfig& input,
   if (!input.rotated_classes()) return pack;
   // A table's cells share one copy.
   thread_local std::map<std::string, absl::StatusOr<Pack>> made;
-  const auto [rotated, is_new] = made.try_emplace(pack.info().fingerprint);
+  const auto [rotated, is_new] =
+      made.try_emplace(name + pack.info().fingerprint);
   if (is_new) rotated->second = WithRotatedClasses(pack);
   FSL_RETURN_IF_ERROR(Within(name, rotated->second.status()));
   return rotated->second;

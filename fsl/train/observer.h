@@ -17,8 +17,8 @@ class Observer {
   virtual absl::Status Begin(int64_t /*resumed_step*/) {
     return absl::OkStatus();
   }
-  virtual void Log(StepMetric /*point*/) {
-  }  // NOLINT(performance-unnecessary-value-param)
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): others keep it.
+  virtual void Log(StepMetric /*point*/) {}
   // Makes the points so far durable.
   virtual absl::Status Flush() { return absl::OkStatus(); }
   // The share `done` of the run is done. kCancelled asks it to stop.

@@ -36,8 +36,8 @@ const std::vector<std::string> kLearners = {
     "kind: PROTONET",
     kMaml,
     "kind: UNICORN_MAML inner_loop { steps: 2 query_statistics: SUPPORT }",
-    "kind: PROTOMAML inner_loop { steps: 1 second_order: true "
-    "adapt_batch_norm: false }",
+    R"(kind: PROTOMAML
+       inner_loop { steps: 1 second_order: true adapt_batch_norm: false })",
     "kind: MATCHINGNET",
     "kind: RELATIONNET",
     "kind: FEAT",

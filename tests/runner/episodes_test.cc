@@ -76,6 +76,27 @@ TEST_F(EpisodesTest, ImportedScoresJoinTheTableAndPairWithIt) {
               HasSubstr(absl::StrFormat("%+.2f ±", 40 - theirs)));
 }
 
+TEST_F(EpisodesTest, RotatedClassesMakeOtherEpisodesAlsoOnceImported) {
+  const std::string plain = run;
+  EXPECT_OK(RunTable({.only = "^ProtoNet / 1",
+                      .overrides = Tiny("input { rotated_classes: true }")}));
+  run = Sql("SELECT eval_id FROM cells WHERE variant LIKE '%rotated%'");
+  EXPECT_OK(Import("run,episode,accuracy\nRUN,0,50\nRUN,1,0\nRUN,2,100\n"));
+  const std::string mine =
+      Sql("SELECT run_id FROM attempts WHERE device = 'external'");
+
+  const Tracker tracker = Tracker::OpenReadOnly(workspace.database).value();
+  EXPECT_OK(CompareRuns(tracker, mine, run, false).status());
+  EXPECT_THAT(
+      CompareRuns(tracker, plain, run, false).status(),
+      IsError(absl::StatusCode::kInvalidArgument, "input.rotated_classes"));
+  for (const std::string& id : {run, mine}) {
+    out.str("");
+    EXPECT_OK(ExportEpisodes(id, "", workspace, out));
+    EXPECT_THAT(out.str(), HasSubstr(" degrees"));
+  }
+}
+
 TEST_F(EpisodesTest, ASpreadsheetsFileGivesTheSameRun) {
   EXPECT_OK(Import("run,episode,accuracy\nRUN,0,50.5\nRUN,1,0\nRUN,2,100\n"));
   EXPECT_OK(

@@ -178,10 +178,13 @@ TEST(Tables, CalibrationTrainsFromScratchAndTestsOn2000Episodes) {
 }
 
 TEST_F(RunnerTest, RotatedClassesServeAShapeThatTheOthersCannot) {
-  Selection selection{.only = "ProtoNet Omniglot 1-shot",
+  Selection selection{.scale = "small",
+                      .datasets = {{"omniglot", "demo"}},
+                      .only = "ProtoNet Omniglot 1-shot",
                       .overrides = Tiny("train { ways: 70 }")};
   selection.overrides.clear_pretrain();
   EXPECT_OK(RunTable(selection, "calibration"));
+  EXPECT_THAT(out.str(), testing::Not(HasSubstr("pre-trained")));
   selection.overrides.mutable_input()->set_rotated_classes(false);
   EXPECT_THAT(RunTable(selection, "calibration").message(), HasSubstr("64"));
 }
