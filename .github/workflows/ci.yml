@@ -11,9 +11,6 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
-        with:
-          # The tests clone the checkout.
-          fetch-depth: 0
       - name: Make room for the environments
         run: sudo rm -rf /usr/local/lib/android /usr/share/dotnet
       - uses: actions/cache@v4

@@ -24,6 +24,7 @@ void Forward(Target target, NormCall<T> n, T* y) {
             const A offset = w.weight[k] != 0 ? x - pivot : 0;
             sum += offset;
             squares += offset * offset;
+            // NOLINTNEXTLINE(misc-redundant-expression): a NaN wins.
             best = (sign * x > best) | (x != x) ? sign * x : best;
           }
           tally[0] += sum;

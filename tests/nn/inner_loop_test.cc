@@ -15,8 +15,6 @@
 namespace fsl {
 namespace {
 
-using at::Tensor;
-
 TEST(Descend, MatchesTheUnrolledGraph) {
   const auto backbone = MakeBackbone(
       TextProto<BackboneConfig>("conv4 { width: 4 pooled_blocks: 2 }"), 8);
