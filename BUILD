@@ -1,5 +1,6 @@
 exports_files([
     ".clang-tidy",
+    "README.md",
     "docs/database.md",
 ])
 
@@ -10,4 +11,16 @@ filegroup(
         "README.md",
     ],
     visibility = ["//tools:__pkg__"],
+)
+
+filegroup(
+    name = "record",
+    srcs = [
+        "results/cells.csv",
+        "results/claims.csv",
+        "results/findings.svg",
+        "results/published.db",
+        "results/report.md",
+    ],
+    visibility = ["//fsl:above_5"],
 )

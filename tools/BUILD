@@ -26,6 +26,7 @@ genrule(
         "bundle/launch",
         ":fsl",
         "//:manual",
+        "//:record",
         "//experiments:examples",
         "//experiments:programs",
         "@fsl_cpp//:bin/python",

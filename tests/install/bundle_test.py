@@ -74,6 +74,10 @@ class BundleTest(unittest.TestCase):
         info = json.loads(self.call("bin/fsl", "data", "info", "own", "--json")[0])
         self.assertEqual(info["images"], 6)
 
+    def test_reports_the_published_record(self):
+        report, _ = self.call("bin/fsl", "report", f"--db={BUNDLE}/results/published.db")
+        self.assertEqual(report, (BUNDLE / "results/report.md").read_text(encoding="utf-8"))
+
     def test_names_its_version(self):
         self.assertRegex(self.call("bin/fsl", "--version")[0], r"^fsl .*numerics version \d+")
 

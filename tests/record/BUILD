@@ -1,0 +1,20 @@
+sh_test(
+    name = "record_test",
+    size = "small",
+    srcs = ["@fsl_cpp//:bin/python"],
+    args = [
+        "-B",
+        "-m tests.record.record_test",
+        "$(location //tools:fsl)",
+        "$(location @fsl_plot//:bin/gnuplot)",
+    ],
+    data = [
+        "record_test.py",
+        "//:README.md",
+        "//:record",
+        "//experiments:tables",
+        "//tools:fsl",
+        "//tools/record:modules",
+        "@fsl_plot//:bin/gnuplot",
+    ],
+)

@@ -1,0 +1,150 @@
+"""The committed record, and the tool that adds to it."""
+
+import re
+import shutil
+import sqlite3
+import sys
+import tempfile
+import unittest
+from contextlib import closing
+from pathlib import Path
+
+from tools.record import findings
+from tools.record.publish import PUBLISHED, WORKING, Publisher
+
+PROGRAMS = [Path(argument).resolve() for argument in sys.argv[1:]]
+
+
+def ask(file, sql):
+    with closing(sqlite3.connect(file)) as database:
+        return database.execute(sql).fetchall()
+
+
+def dump(file):
+    with closing(sqlite3.connect(file)) as database:
+        return sorted(database.iterdump())
+
+
+class CommittedRecordTest(unittest.TestCase):
+    def test_reports_figure_and_readme_follow_from_the_database(self):
+        for path, text in Publisher(Path.cwd(), *PROGRAMS).derived_files().items():
+            with self.subTest(path):
+                same = Path(path).read_bytes() == text.encode()
+                self.assertTrue(same, "run `tools/bazel run //tools/record:publish`")
+
+    def test_means_follow_from_the_episodes(self):
+        rows = ask(
+            PUBLISHED,
+            "SELECT mean, avg(value), episodes, count(value) FROM run_metrics "
+            "LEFT JOIN episode_metrics USING (run_id, metric) GROUP BY run_id, metric",
+        )
+        self.assertTrue(rows)
+        for mean, average, episodes, count in rows:
+            self.assertAlmostEqual(mean, average)
+            self.assertEqual(episodes, count)
+
+    def test_is_small_and_comes_from_commits(self):
+        self.assertLess(Path(PUBLISHED).stat().st_size, 5e6)
+        self.assertEqual(
+            ask(PUBLISHED, "SELECT DISTINCT dirty, length(git_commit), host FROM attempts"),
+            [(0, 40, "")],
+        )
+        self.assertEqual(ask(PUBLISHED, "SELECT count(*) FROM arrays"), [(0,)])
+        paths = [line for line in dump(PUBLISHED) if re.search(r"""[ '"]/\w+/""", line)]
+        self.assertEqual(paths, [])
+
+    def test_each_headline_is_a_claim_of_its_table(self):
+        for experiment, column, claim in findings.HEADLINES:
+            table = Path(f"experiments/{experiment.replace('_', '/')}.textproto").read_text()
+            self.assertIn(f'text: "{claim}"', table)
+            self.assertIn(f'label: "{column}"', table)
+
+
+class PublishingTest(unittest.TestCase):
+    def setUp(self):
+        root = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="it's here ")))
+        self.publisher = Publisher(root, *PROGRAMS)
+        self.published, self.working = root / PUBLISHED, root / WORKING
+        self.working.parent.mkdir(parents=True)
+        for file in [self.published, self.working]:
+            shutil.copyfile(PUBLISHED, file)
+
+    def change(self, file, sql):
+        with closing(sqlite3.connect(file)) as database:
+            database.executescript(sql)
+
+    def test_adds_new_cells_and_keeps_old_ones(self):
+        self.change(self.published, "DELETE FROM cells WHERE seed = 0")
+        self.change(self.working, "DELETE FROM cells WHERE seed != 0")
+        self.publisher.add_finished_cells()
+        self.assertEqual(dump(self.published), dump(PUBLISHED))
+
+    def test_leaves_no_trace_of_hosts_paths_pictures_or_other_runs(self):
+        self.change(
+            self.working,
+            """
+            UPDATE attempts SET host = 'PRIVATE';
+            INSERT INTO arrays SELECT id, 'pixels', '[]', 'PRIVATE' FROM runs;
+            INSERT INTO step_metrics SELECT id, 'PRIVATE', 7, 0 FROM runs;
+            INSERT INTO runs (id, stage, summary, seed, dataset, data_fingerprint,
+                              numerics_version, status, config)
+            VALUES ('PRIVATE', 'train', '', 0, '', '', 1, 'running', '');
+            INSERT INTO departures VALUES ('PRIVATE', 0, '');
+            INSERT INTO experiments VALUES ('PRIVATE', '', '', '', '');
+            INSERT INTO cells VALUES
+              ('PRIVATE', '', '', 'small', '', '', '', '', 1, 0, 'missing', '', '', '', '', ''),
+              ('PRIVATE', '', '', 'demo', '', '', '', '', 1, 0, 'done', '', '', '', '', '');
+            """,
+        )
+        self.publisher.add_finished_cells()
+        self.assertFalse(b"PRIVATE" in self.published.read_bytes())
+        self.assertEqual(dump(self.published), dump(PUBLISHED))
+
+    def assert_refused(self, sql, message):
+        self.change(self.working, sql)
+        with self.assertRaisesRegex(SystemExit, message):
+            self.publisher.add_finished_cells()
+        self.assertTrue(self.published.read_bytes() == Path(PUBLISHED).read_bytes())
+
+    def test_refuses_cells_whose_pretraining_has_changed(self):
+        self.assert_refused(
+            "UPDATE runs SET weights_hash = 'f' WHERE stage = 'pretrain'",
+            "mlmt_figure3, FEAT / mini 1-shot, seed 0",
+        )
+
+    def test_refuses_runs_of_uncommitted_code(self):
+        self.assert_refused("UPDATE attempts SET dirty = 1", "uncommitted code")
+
+    def test_refuses_a_second_protocol(self):
+        self.assert_refused("UPDATE cells SET variant = 'other'", "several protocols")
+
+
+class FindingsTest(unittest.TestCase):
+    def row(self, **changes):
+        return {
+            **dict(
+                zip(["experiment", "column_label", "claim"], findings.HEADLINES[0], strict=True)
+            ),
+            **{"scale": "small", "variant": "", "data_fingerprints": "a", "metric": "accuracy"},
+            **{"verdict": "supported", "row_label": "A", "than": "B", "published": "2.51"},
+            **{"effect": "-0.5", "low": "-0.75", "high": "-0.25", "seeds": "3"},
+            **changes,
+        }
+
+    def test_table_gives_the_effect_and_its_half_width(self):
+        lines = findings.table(findings.choose([self.row()])).splitlines()
+        self.assertTrue(lines[2].endswith("| supported | A over B | -0.50 ± 0.25 | +2.51 |"))
+        self.assertIn("| not yet run |", lines[3])
+
+    def test_too_few_seeds_are_named_and_not_drawn(self):
+        chosen = findings.choose([self.row(verdict="no verdict", seeds="1")])
+        self.assertIn("| none yet: 1 of 3 seeds | A over B | -0.50 |", findings.table(chosen))
+        self.assertNotIn("-0.5", findings.figure(chosen))
+
+    def test_refuses_to_mix_data_sets(self):
+        with self.assertRaisesRegex(SystemExit, "several protocols"):
+            findings.choose([self.row(), self.row(data_fingerprints="b")])
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
