@@ -3,26 +3,27 @@
 import re
 import shutil
 import sqlite3
+import subprocess
 import sys
 import tempfile
 import unittest
 from contextlib import closing
 from pathlib import Path
 
-from tools.record import findings
+from tools.record import database, findings
 from tools.record.publish import PUBLISHED, WORKING, Publisher
 
 PROGRAMS = [Path(argument).resolve() for argument in sys.argv[1:]]
 
 
 def ask(file, sql):
-    with closing(sqlite3.connect(file)) as database:
-        return database.execute(sql).fetchall()
+    with closing(sqlite3.connect(file)) as connection:
+        return connection.execute(sql).fetchall()
 
 
 def dump(file):
-    with closing(sqlite3.connect(file)) as database:
-        return sorted(database.iterdump())
+    with closing(sqlite3.connect(file)) as connection:
+        return sorted(connection.iterdump())
 
 
 class CommittedRecordTest(unittest.TestCase):
@@ -61,17 +62,22 @@ class CommittedRecordTest(unittest.TestCase):
 
 
 class PublishingTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.unpacked = Path(cls.enterClassContext(tempfile.TemporaryDirectory()), "fsl.db")
+        Publisher(Path.cwd(), *PROGRAMS).ask("merge", PUBLISHED, f"--db={cls.unpacked}")
+
     def setUp(self):
         root = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="it's here ")))
         self.publisher = Publisher(root, *PROGRAMS)
         self.published, self.working = root / PUBLISHED, root / WORKING
         self.working.parent.mkdir(parents=True)
-        for file in [self.published, self.working]:
-            shutil.copyfile(PUBLISHED, file)
+        shutil.copyfile(PUBLISHED, self.published)
+        shutil.copyfile(self.unpacked, self.working)
 
     def change(self, file, sql):
-        with closing(sqlite3.connect(file)) as database:
-            database.executescript(sql)
+        with closing(sqlite3.connect(file)) as connection:
+            connection.executescript(sql)
 
     def test_adds_new_cells_and_keeps_old_ones(self):
         self.change(self.published, "DELETE FROM cells WHERE seed = 0")
@@ -99,6 +105,23 @@ class PublishingTest(unittest.TestCase):
         self.publisher.add_finished_cells()
         self.assertFalse(b"PRIVATE" in self.published.read_bytes())
         self.assertEqual(dump(self.published), dump(PUBLISHED))
+
+    def test_packing_keeps_every_bit_of_every_score(self):
+        self.change(self.working, "UPDATE episode_metrics SET value = -value / 7 WHERE episode < 9")
+        scores = "SELECT * FROM episode_metrics ORDER BY 1, 2, 3"
+        before = ask(self.working, scores)
+        database.pack(self.working)
+        self.assertTrue(before)
+        self.assertTrue(ask(self.working, scores) == before)
+
+    def test_a_run_into_the_record_is_refused_at_its_start(self):
+        config = self.publisher.root / "run.textproto"
+        config.write_text("dataset: 'demo' train { steps: 1 } eval { episodes: 2 }")
+        command = [PROGRAMS[0], "train", config, f"--db={self.published}"]
+        done = subprocess.run(command, capture_output=True, text=True)
+        self.assertRegex(done.stderr, "published.db: .* read-only; .*fsl merge")
+        self.assertEqual(done.returncode, 2)
+        self.assertTrue(self.published.read_bytes() == Path(PUBLISHED).read_bytes())
 
     def assert_refused(self, sql, message):
         self.change(self.working, sql)
@@ -128,6 +151,7 @@ class FindingsTest(unittest.TestCase):
             **{"scale": "small", "variant": "", "data_fingerprints": "a", "metric": "accuracy"},
             **{"verdict": "supported", "row_label": "A", "than": "B", "published": "2.51"},
             **{"effect": "-0.5", "low": "-0.75", "high": "-0.25", "seeds": "3"},
+            "failed_seeds": "0",
             **changes,
         }
 
@@ -140,6 +164,13 @@ class FindingsTest(unittest.TestCase):
         chosen = findings.choose([self.row(verdict="no verdict", seeds="1")])
         self.assertIn("| none yet: 1 of 3 seeds | A over B | -0.50 |", findings.table(chosen))
         self.assertNotIn("-0.5", findings.figure(chosen))
+
+    def test_failed_seeds_are_named(self):
+        for row, verdict in [
+            (self.row(failed_seeds="1"), "| supported (some seeds failed) |"),
+            (self.row(failed_seeds="3", effect=""), "| none (some seeds failed) |"),
+        ]:
+            self.assertIn(verdict, findings.table(findings.choose([row])).splitlines()[2])
 
     def test_refuses_to_mix_data_sets(self):
         with self.assertRaisesRegex(SystemExit, "several protocols"):

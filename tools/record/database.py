@@ -27,6 +27,31 @@ DELETE FROM step_metrics WHERE step % 20 != 0 AND metric NOT LIKE 'val/%';
 UPDATE attempts SET host = '';
 """
 
+# A row of episode_metrics spends four fifths of its bytes on its key. Here each distinct score
+# is stored once, the commonest with the shortest ids, and a view gives the same rows back.
+PACK = """
+CREATE TABLE scores (id INTEGER PRIMARY KEY, score REAL NOT NULL);
+INSERT INTO scores (score)
+SELECT value FROM episode_metrics GROUP BY value ORDER BY count(*) DESC, value;
+
+CREATE TABLE score_lists (run_id TEXT, metric TEXT, ids TEXT, PRIMARY KEY (run_id, metric));
+INSERT INTO score_lists
+SELECT run_id, metric, json_group_array(id ORDER BY episode)
+FROM episode_metrics JOIN scores ON score = value GROUP BY run_id, metric;
+
+DROP TABLE episode_metrics;
+CREATE VIEW episode_metrics AS
+SELECT run_id, metric, item.key AS episode, score AS value
+FROM score_lists, json_each(ids) AS item JOIN scores ON scores.id = item.value;
+"""
+
+# The view cannot take a new run's scores, so the run must be stopped before it starts.
+REFUSE = """
+CREATE TRIGGER read_only_{table} BEFORE INSERT ON {table} BEGIN SELECT RAISE(ABORT,
+  'the published record is read-only; copy it into a database of your own with `fsl merge`');
+END
+"""
+
 STALE_CELLS = """
 SELECT experiment || ', ' || row_label || ' / ' || column_label || ', seed ' || cell.seed
 FROM cells AS cell
@@ -65,5 +90,13 @@ def strip(file: Path) -> None:
         for table in PARTS_OF_A_RUN:
             database.execute(f"DELETE FROM {table} WHERE run_id NOT IN (SELECT id FROM runs)")
         database.commit()
+
+
+def pack(file: Path) -> None:
+    """Leaves a smaller file that reads the same, and that fsl cannot add to."""
+    with closing(sqlite3.connect(file)) as database:
+        database.executescript(PACK)
+        for table in ["runs", "attempts", "experiments", "cells"]:
+            database.execute(REFUSE.format(table=table))
         # Deleted rows would otherwise stay in the file's free pages.
         database.execute("VACUUM")

@@ -41,6 +41,7 @@ class Finding:
     claim: str
     # Empty until all of them have been measured.
     comparisons: list[Comparison]
+    has_failed_seeds: bool
 
 
 def choose(rows: list[Comparison]) -> list[Finding]:
@@ -49,7 +50,8 @@ def choose(rows: list[Comparison]) -> list[Finding]:
         own = [row for row in rows if (row["experiment"], row["column_label"], row["claim"]) == key]
         if len({(row["scale"], row["variant"], row["data_fingerprints"]) for row in own}) > 1:
             raise SystemExit(f"{key[0]} has results of several protocols. Publish only one.")
-        findings.append(Finding(key[2], own if all(row["effect"] for row in own) else []))
+        failed = any(row["failed_seeds"] != "0" for row in own)
+        findings.append(Finding(key[2], own if all(row["effect"] for row in own) else [], failed))
     return findings
 
 
@@ -65,8 +67,11 @@ def is_judged(row: Comparison) -> bool:
 def table(findings: list[Finding]) -> str:
     lines = [["Claim", "Verdict", "Gain of", "Measured", "Published"], ["---"] * 5]
     for finding in findings:
+        warning = " (some seeds failed)" if finding.has_failed_seeds else ""
         if not finding.comparisons:
-            lines.append([finding.claim, "not yet run", "", "", ""])
+            lines.append(
+                [finding.claim, f"none{warning}" if warning else "not yet run", "", "", ""]
+            )
         for place, row in enumerate(finding.comparisons):
             effect = float(row["effect"])
             measured, verdict = f"{effect:+.2f}", f"none yet: {row['seeds']} of {SEEDS} seeds"
@@ -76,7 +81,7 @@ def table(findings: list[Finding]) -> str:
                     row["verdict"],
                 )
             published = f"{float(row['published']):+.2f}" if row["published"] else ""
-            claim = [finding.claim, verdict] if place == 0 else ["", ""]
+            claim = [finding.claim, verdict + warning] if place == 0 else ["", ""]
             lines.append([*claim, name(row), measured, published])
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 

@@ -58,6 +58,7 @@ class Publisher:
                     f"{WORKING}: these runs come from uncommitted code. Commit, move the "
                     "folder away, and run their parts again.\n  " + "\n  ".join(runs)
                 )
+            database.pack(draft)
             self.headlines(draft)  # Refuses a mix of protocols.
             draft.replace(published)
 
