@@ -1,6 +1,6 @@
 sh_test(
     name = "record_test",
-    size = "small",
+    size = "medium",
     srcs = ["@fsl_cpp//:bin/python"],
     args = [
         "-B",
