@@ -11,6 +11,12 @@ void Slice(size_t begin, size_t end, Line& line) {
   line.erase(line.begin() + 1, line.begin() + begin);
 }
 
+bool IsBlankDetail(const Line& line) {
+  return line.front().text.starts_with(kDetail) &&
+         std::all_of(line.begin() + 1, line.end(),
+                     [](const Entry& entry) { return entry.text.empty(); });
+}
+
 // With each column's padding and rule.
 std::vector<size_t> Widths(const Tabular& table) {
   std::vector<size_t> widths(table.header.size());
@@ -47,6 +53,7 @@ std::vector<Tabular> Pages(const Tabular& table, size_t width) {
     Slice(begin, end, page.header);
     for (Tabular::Section& section : page.sections) {
       for (Line& line : section.lines) Slice(begin, end, line);
+      std::erase_if(section.lines, IsBlankDetail);
     }
   }
   return pages;

@@ -197,6 +197,9 @@ TEST_F(TableDocumentTest, AWideTableGoesOnBelow) {
   for (const std::string_view line : absl::StrSplit(text, '\n')) {
     EXPECT_LE(line.size(), 100) << line;
   }
+  // A detail stands only in the part where it has a figure.
+  EXPECT_THAT(text, ContainsRegex("↳ consistency +\\| 80.00"));
+  EXPECT_THAT(text, Not(ContainsRegex("↳ consistency[ |]*\n")));
 }
 
 }  // namespace
