@@ -114,10 +114,22 @@ class PublishingTest(unittest.TestCase):
         self.assertTrue(before)
         self.assertTrue(ask(self.working, scores) == before)
 
+    def test_packed_episodes_compare_as_integers(self):
+        query = "SELECT count(*) FROM episode_metrics WHERE episode = '3'"
+        self.assertNotEqual(ask(self.working, query), [(0,)])
+        self.assertEqual(ask(self.published, query), ask(self.working, query))
+
     def test_a_run_into_the_record_is_refused_at_its_start(self):
         config = self.publisher.root / "run.textproto"
         config.write_text("dataset: 'demo' train { steps: 1 } eval { episodes: 2 }")
-        command = [PROGRAMS[0], "train", config, f"--db={self.published}"]
+        self.assert_read_only("train", config)
+
+    def test_a_merge_into_the_record_is_refused(self):
+        self.change(self.working, "UPDATE cells SET seed = seed + 100")
+        self.assert_read_only("merge", self.working)
+
+    def assert_read_only(self, *arguments):
+        command = [PROGRAMS[0], *arguments, f"--db={self.published}"]
         done = subprocess.run(command, capture_output=True, text=True)
         self.assertRegex(done.stderr, "published.db: .* read-only; .*fsl merge")
         self.assertEqual(done.returncode, 2)
@@ -151,13 +163,13 @@ class FindingsTest(unittest.TestCase):
             **{"scale": "small", "variant": "", "data_fingerprints": "a", "metric": "accuracy"},
             **{"verdict": "supported", "row_label": "A", "than": "B", "published": "2.51"},
             **{"effect": "-0.5", "low": "-0.75", "high": "-0.25", "seeds": "3"},
-            "failed_seeds": "0",
+            **{"confidence": "0.98333", "failed_seeds": "0"},
             **changes,
         }
 
-    def test_table_gives_the_effect_and_its_half_width(self):
+    def test_table_gives_the_effect_its_half_width_and_confidence(self):
         lines = findings.table(findings.choose([self.row()])).splitlines()
-        self.assertTrue(lines[2].endswith("| supported | A over B | -0.50 ± 0.25 | +2.51 |"))
+        self.assertIn("| supported | A over B | -0.50 ± 0.25 (98.3%) | +2.51 |", lines[2])
         self.assertIn("| not yet run |", lines[3])
 
     def test_too_few_seeds_are_named_and_not_drawn(self):

@@ -41,13 +41,21 @@ FROM episode_metrics JOIN scores ON score = value GROUP BY run_id, metric;
 
 DROP TABLE episode_metrics;
 CREATE VIEW episode_metrics AS
-SELECT run_id, metric, item.key AS episode, score AS value
+SELECT run_id, metric, CAST(item.key AS INTEGER) AS episode, score AS value
 FROM score_lists, json_each(ids) AS item JOIN scores ON scores.id = item.value;
 """
 
 # The view cannot take a new run's scores, so the run must be stopped before it starts.
+WRITES = [
+    "BEFORE INSERT ON runs",
+    "BEFORE INSERT ON attempts",
+    "BEFORE INSERT ON experiments",
+    "BEFORE INSERT ON cells",
+    "INSTEAD OF INSERT ON episode_metrics",
+    "INSTEAD OF DELETE ON episode_metrics",
+]
 REFUSE = """
-CREATE TRIGGER read_only_{table} BEFORE INSERT ON {table} BEGIN SELECT RAISE(ABORT,
+CREATE TRIGGER read_only_{place} {write} BEGIN SELECT RAISE(ABORT,
   'the published record is read-only; copy it into a database of your own with `fsl merge`');
 END
 """
@@ -96,7 +104,7 @@ def pack(file: Path) -> None:
     """Leaves a smaller file that reads the same, and that fsl cannot add to."""
     with closing(sqlite3.connect(file)) as database:
         database.executescript(PACK)
-        for table in ["runs", "attempts", "experiments", "cells"]:
-            database.execute(REFUSE.format(table=table))
+        for place, write in enumerate(WRITES):
+            database.execute(REFUSE.format(place=place, write=write))
         # Deleted rows would otherwise stay in the file's free pages.
         database.execute("VACUUM")

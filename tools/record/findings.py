@@ -65,7 +65,7 @@ def is_judged(row: Comparison) -> bool:
 
 
 def table(findings: list[Finding]) -> str:
-    lines = [["Claim", "Verdict", "Gain of", "Measured", "Published"], ["---"] * 5]
+    lines = [["Claim", "Verdict", "Gain of", "Measured (confidence)", "Published"], ["---"] * 5]
     for finding in findings:
         warning = " (some seeds failed)" if finding.has_failed_seeds else ""
         if not finding.comparisons:
@@ -76,10 +76,9 @@ def table(findings: list[Finding]) -> str:
             effect = float(row["effect"])
             measured, verdict = f"{effect:+.2f}", f"none yet: {row['seeds']} of {SEEDS} seeds"
             if is_judged(row):
-                measured, verdict = (
-                    f"{measured} ± {float(row['high']) - effect:.2f}",
-                    row["verdict"],
-                )
+                half_width, confidence = float(row["high"]) - effect, float(row["confidence"])
+                measured += f" ± {half_width:.2f} ({100 * confidence:.3g}%)"
+                verdict = row["verdict"]
             published = f"{float(row['published']):+.2f}" if row["published"] else ""
             claim = [finding.claim, verdict + warning] if place == 0 else ["", ""]
             lines.append([*claim, name(row), measured, published])
