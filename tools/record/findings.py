@@ -12,6 +12,11 @@ HEADLINES = [
     ("llc_table3", "strong 1-shot", "Augmentation alone gives MAML under 1.25, and less than LLC"),
     ("llc_table5", "mini 1-shot", "LLC is more consistent than MAML"),
     ("llc_table5", "mini 1-shot", "LLC is more consistent than MAML on centred logits"),
+    (
+        "llc_table5",
+        "mini 1-shot",
+        "On centred logits LLC is more consistent than MAML with augmentation",
+    ),
     ("mlmt_figure3", "mini 1-shot", "MLMT helps FEAT"),
     ("mlmt_figure3", "mini 1-shot", "MLMT's losses add to what the three episodes give"),
 ]
