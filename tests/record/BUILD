@@ -18,3 +18,10 @@ sh_test(
         "@fsl_plot//:bin/gnuplot",
     ],
 )
+
+sh_test(
+    name = "run_test",
+    size = "small",
+    srcs = ["run_test.sh"],
+    data = ["//tools/record:run"],
+)

@@ -1,3 +1,8 @@
+exports_files(
+    ["run"],
+    visibility = ["//tests/record:__pkg__"],
+)
+
 filegroup(
     name = "modules",
     srcs = glob(["*.py"]),
