@@ -114,6 +114,14 @@ class PublishingTest(unittest.TestCase):
         self.assertTrue(before)
         self.assertTrue(ask(self.working, scores) == before)
 
+    def test_packing_keeps_every_point_of_every_curve(self):
+        self.change(self.working, "UPDATE step_metrics SET value = NULL WHERE step = 20")
+        points = "SELECT * FROM step_metrics ORDER BY 1, 2, 3"
+        before = ask(self.working, points)
+        database.pack(self.working)
+        self.assertIn(None, [value for *_, value in before])
+        self.assertTrue(ask(self.working, points) == before)
+
     def test_packed_episodes_compare_as_integers(self):
         query = "SELECT count(*) FROM episode_metrics WHERE episode = '3'"
         self.assertNotEqual(ask(self.working, query), [(0,)])

@@ -29,7 +29,7 @@ UPDATE attempts SET host = '';
 
 # A row of episode_metrics spends four fifths of its bytes on its key. Here each distinct score
 # is stored once, the commonest with the shortest ids, and a view gives the same rows back.
-PACK = """
+PACK_SCORES = """
 CREATE TABLE scores (id INTEGER PRIMARY KEY, score REAL NOT NULL);
 INSERT INTO scores (score)
 SELECT value FROM episode_metrics GROUP BY value ORDER BY count(*) DESC, value;
@@ -45,7 +45,21 @@ SELECT run_id, metric, CAST(item.key AS INTEGER) AS episode, score AS value
 FROM score_lists, json_each(ids) AS item JOIN scores ON scores.id = item.value;
 """
 
-# The view cannot take a new run's scores, so the run must be stopped before it starts.
+# Likewise, each curve's run and name are stored once.
+PACK_CURVES = """
+CREATE TABLE curves (id INTEGER PRIMARY KEY, run_id TEXT, metric TEXT, UNIQUE (run_id, metric));
+INSERT INTO curves (run_id, metric) SELECT DISTINCT run_id, metric FROM step_metrics ORDER BY 1, 2;
+
+CREATE TABLE points (
+  curve INTEGER, step INTEGER, value REAL, PRIMARY KEY (curve, step)) WITHOUT ROWID;
+INSERT INTO points SELECT id, step, value FROM step_metrics JOIN curves USING (run_id, metric);
+
+DROP TABLE step_metrics;
+CREATE VIEW step_metrics AS
+SELECT run_id, metric, step, value FROM curves JOIN points ON curve = id;
+"""
+
+# The views cannot take a new run's rows, so the run must be stopped before it starts.
 WRITES = [
     "BEFORE INSERT ON runs",
     "BEFORE INSERT ON attempts",
@@ -53,6 +67,8 @@ WRITES = [
     "BEFORE INSERT ON cells",
     "INSTEAD OF INSERT ON episode_metrics",
     "INSTEAD OF DELETE ON episode_metrics",
+    "INSTEAD OF INSERT ON step_metrics",
+    "INSTEAD OF DELETE ON step_metrics",
 ]
 REFUSE = """
 CREATE TRIGGER read_only_{place} {write} BEGIN SELECT RAISE(ABORT,
@@ -103,7 +119,7 @@ def strip(file: Path) -> None:
 def pack(file: Path) -> None:
     """Leaves a smaller file that reads the same, and that fsl cannot add to."""
     with closing(sqlite3.connect(file)) as database:
-        database.executescript(PACK)
+        database.executescript(PACK_SCORES + PACK_CURVES)
         for place, write in enumerate(WRITES):
             database.execute(REFUSE.format(place=place, write=write))
         # Deleted rows would otherwise stay in the file's free pages.
