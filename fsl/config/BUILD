@@ -13,7 +13,11 @@ cc_library(
 
 cc_library(
     name = "fields",
-    srcs = ["fields.cc"],
+    srcs = [
+        "fields.cc",
+        "unhashed.cc",
+        "unhashed.h",
+    ],
     hdrs = ["fields.h"],
     deps = [
         "//fsl/base:status",

@@ -8,6 +8,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_split.h"
 #include "fsl/base/status.h"
+#include "fsl/config/unhashed.h"
 #include "fsl/proto/options.pb.h"
 #include "google/protobuf/text_format.h"
 
@@ -46,12 +47,6 @@ struct Leaf {
     google::protobuf::TextFormat::PrintFieldValueToString(*owner, field, index,
                                                           &text);
     return text;
-  }
-  Leaf Default() const {
-    return {path,
-            owner->GetReflection()->GetMessageFactory()->GetPrototype(
-                owner->GetDescriptor()),
-            field};
   }
 
   std::string path;
@@ -116,6 +111,25 @@ std::string BrokenBound(const Leaf& leaf) {
   return broken;
 }
 
+// Sets each absent field whose default is not its unhashed value, within the
+// sections that are present.
+void SetAbsentToUnhashed(Message& config) {
+  const auto& reflection = *config.GetReflection();
+  for (int i = 0; i < config.GetDescriptor()->field_count(); ++i) {
+    const Field* field = config.GetDescriptor()->field(i);
+    if (field->is_repeated() || !Applies(config, *field)) continue;
+    const bool present = reflection.HasField(config, field);
+    if (field->message_type() != nullptr) {
+      if (present)
+        SetAbsentToUnhashed(*reflection.MutableMessage(&config, field));
+    } else if (!present && field->cpp_type() != Field::CPPTYPE_STRING &&
+               Leaf{"", &config, field}.Text() != UnhashedValue(*field)) {
+      (void)google::protobuf::TextFormat::ParseFieldValueFromString(
+          UnhashedValue(*field), field, &config);
+    }
+  }
+}
+
 }  // namespace
 
 void Override(const Message& from, Message& to) {
@@ -158,11 +172,19 @@ std::map<std::string, std::string> SetFields(const Message& config) {
 std::string Canonical(const Message& config) {
   std::string form;
   for (const Leaf& leaf : Leaves(config)) {
-    if (leaf.index >= 0 || leaf.Text() != leaf.Default().Text()) {
+    if (leaf.index >= 0 || leaf.Text() != UnhashedValue(*leaf.field)) {
       absl::StrAppend(&form, leaf.path, "=", leaf.Text(), "\n");
     }
   }
   return form;
+}
+
+bool ParseStored(const std::string& text, Message& config) {
+  google::protobuf::TextFormat::Parser parser;
+  parser.AllowUnknownField(true);
+  const bool parsed = parser.ParseFromString(text, &config);
+  SetAbsentToUnhashed(config);
+  return parsed;
 }
 
 }  // namespace fsl

@@ -26,9 +26,14 @@ absl::Status CheckBounds(const google::protobuf::Message& config);
 std::map<std::string, std::string> SetFields(
     const google::protobuf::Message& config);
 
-// A form to hash. It leaves out what is at its default, so adding a field to
-// the schema does not change it.
+// A form to hash, for a complete config. It leaves out the values of
+// unhashed.h, so neither a new field nor a new default changes it.
 std::string Canonical(const google::protobuf::Message& config);
+
+// Reads a complete config that any version stored. A field that did not exist
+// then gets the value that keeps its meaning, and one that does not exist now
+// is skipped. False if the text is malformed.
+bool ParseStored(const std::string& text, google::protobuf::Message& config);
 
 }  // namespace fsl
 

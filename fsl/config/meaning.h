@@ -9,11 +9,20 @@
 
 namespace fsl {
 
+inline double ReversalCeiling(const MdaConfig& mda) {
+  return mda.kind() == MdaConfig::CDAN && !mda.has_reversal() ? 1
+                                                              : mda.reversal();
+}
+
 // A fingerprint or a digest stands for a file, under any name.
 inline void ClearWhatChangesNoResult(RunConfig& config) {
   config.clear_dataset();
   config.mutable_pretrain()->clear_weights();
   config.mutable_backbone()->clear_recompute();
+  MdaConfig& mda = *config.mutable_objective()->mutable_mlmt()->mutable_mda();
+  if (mda.weight() == 0 || mda.reversal() == 0 || mda.reversal_ramp() == 0)
+    mda.clear_reversal_rise();
+  if (mda.weight() == 0) mda.clear_reversal();
 }
 
 // Whether NAME, or a half of TRAIN+TEST, is a built-in set of generated images.

@@ -22,6 +22,7 @@ cc_library(
     visibility = ["//fsl:above_3"],
     deps = [
         ":objective",
+        "//fsl/config:meaning",
         "//fsl/proto:objective_config",
     ],
 )

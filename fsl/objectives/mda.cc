@@ -4,7 +4,10 @@
 #include <ATen/ops/eye.h>
 #include <ATen/ops/softplus.h>
 
+#include <cmath>
 #include <limits>
+
+#include "fsl/config/meaning.h"
 
 namespace fsl {
 namespace {
@@ -125,8 +128,10 @@ Tensor MddLoss(const Tensor& main, const Tensor& auxiliary, int64_t sources,
 }
 
 double ReversalCoefficient(const MdaConfig& config, double progress) {
-  if (progress >= config.reversal_ramp()) return config.reversal();
-  return config.reversal() * progress / config.reversal_ramp();
+  const double ceiling = ReversalCeiling(config), ramp = config.reversal_ramp();
+  if (ramp > 0 && config.reversal_rise() == MdaConfig::TANH)
+    return ceiling * std::tanh(progress / ramp);
+  return progress >= ramp ? ceiling : ceiling * progress / ramp;
 }
 
 }  // namespace fsl

@@ -5,7 +5,6 @@
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
 #include "fsl/config/meaning.h"
-#include "google/protobuf/text_format.h"
 
 namespace fsl {
 
@@ -55,10 +54,8 @@ int64_t TrainingSeed(const Lineage& lineage) {
 }
 
 RunConfig StoredConfig(const RunRecord& run) {
-  google::protobuf::TextFormat::Parser parser;
-  parser.AllowUnknownField(true);
   RunConfig config;
-  (void)parser.ParseFromString(run.config, &config);
+  ParseStored(run.config, config);
   return config;
 }
 

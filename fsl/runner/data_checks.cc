@@ -81,7 +81,8 @@ absl::Status CheckPretraining(const RunConfig& config, const Pack& pack) {
         "\" has under 2 train classes to pre-train on. Import more classes.");
   }
   if (config.pretrain().validation().times() == 0) return absl::OkStatus();
-  return CheckSplit(config, pack, Split::kVal, PretrainValidationShape(pack),
+  return CheckSplit(config, pack, Split::kVal,
+                    PretrainValidationShape(config.pretrain(), pack),
                     "pre-training's validation",
                     "or skip it: pretrain { validation { times: 0 } }");
 }

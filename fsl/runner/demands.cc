@@ -24,10 +24,14 @@ EpisodeConfig TrainingDemand(const RunConfig& config) {
   return sized ? MlmtSized(TrainingShape(config)) : TrainingShape(config);
 }
 
-EpisodeConfig PretrainValidationShape(const Pack& pack) {
+EpisodeConfig PretrainValidationShape(const PretrainConfig& config,
+                                      const Pack& pack) {
   const std::vector<PackClass> classes = pack.Classes(Split::kVal);
   EpisodeConfig shape;
-  shape.set_ways(std::max<int>(classes.size(), 2));
+  int ways = classes.size();
+  if (config.validation_ways() > 0)
+    ways = std::min(ways, config.validation_ways());
+  shape.set_ways(std::max(ways, 2));
   for (const PackClass& c : classes) {
     shape.set_queries(std::clamp<int64_t>(c.count - 1, 1, shape.queries()));
   }

@@ -17,8 +17,9 @@ namespace fsl {
 EpisodeConfig TrainingShape(const RunConfig& config);
 // The ways and the images of each class that one training episode takes.
 EpisodeConfig TrainingDemand(const RunConfig& config);
-// All validation classes, one shot, and up to 15 queries.
-EpisodeConfig PretrainValidationShape(const Pack& pack);
+// One shot, and up to 15 queries.
+EpisodeConfig PretrainValidationShape(const PretrainConfig& config,
+                                      const Pack& pack);
 int64_t PretrainSteps(const PretrainConfig& config, const Pack& pack);
 std::vector<PackClass> EvalClasses(const EvalConfig& config, const Pack& pack);
 int64_t CountImages(const std::vector<PackClass>& classes);

@@ -34,8 +34,8 @@ absl::Status Unfold(const Layer& layer, const Presets& presets, int depth,
 RunConfig Compose(const std::vector<const Layer*>& layers,
                   const std::string& scale) {
   RunConfig config;
-  for (const Layer* layer : layers) Override(layer->config(), config);
   for (const Layer* layer : layers) {
+    Override(layer->config(), config);
     Override(scale == "demo"    ? layer->demo()
              : scale == "small" ? layer->small()
                                 : layer->paper(),

@@ -77,6 +77,8 @@ std::vector<Stage> Stages(const RunConfig& config) {
 }
 
 RunConfig Effective(RunConfig config) {
+  MdaConfig& mda = *config.mutable_objective()->mutable_mlmt()->mutable_mda();
+  mda.set_reversal(ReversalCeiling(mda));
   Complete(config);
   const PretrainConfig pretrain = config.pretrain();
   if (HasGivenWeights(config)) {
@@ -96,6 +98,11 @@ RunConfig StageConfig(const RunConfig& config, Stage stage, const Pack& pack) {
   RunConfig own = config;
   if (own.input().size() == 0) own.mutable_input()->set_size(pack.info().size);
   if (stage == Stage::kPretrain) {
+    // A limit that does not bind is no part of the id.
+    if (own.pretrain().validation().times() == 0 ||
+        std::ssize(pack.Classes(Split::kVal)) <=
+            own.pretrain().validation_ways())
+      own.mutable_pretrain()->set_validation_ways(0);
     own.mutable_backbone()->clear_frozen_batch_norm();
     own.mutable_backbone()->mutable_resnet12()->clear_plain_relu_after_sum();
   }

@@ -39,7 +39,7 @@ Recipe RecipeOf(const Job& job) {
           RandomKey(own.seed()).Fork("pretrain"),
           PretrainSteps(own, job.pack),
           own.validation(),
-          PretrainValidationShape(job.pack)};
+          PretrainValidationShape(own, job.pack)};
 }
 
 Loader MakeLoader(const Job& job, Split split) {

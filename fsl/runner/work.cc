@@ -84,8 +84,9 @@ double ImagePasses(const RunConfig& own, Stage stage, const Pack& pack) {
     if (HasGivenWeights(own)) return 1;
     const ValidationConfig& v = own.pretrain().validation();
     return own.pretrain().epochs() * CountImages(pack.Classes(Split::kTrain)) +
-           v.times() *
-               on(Split::kVal, PretrainValidationShape(pack), v.episodes());
+           v.times() * on(Split::kVal,
+                          PretrainValidationShape(own.pretrain(), pack),
+                          v.episodes());
   }
   const TrainConfig& train = own.train();
   if (train.steps() == 0) return 1;

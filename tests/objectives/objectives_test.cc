@@ -131,10 +131,23 @@ TEST(Mda, TheScorerHasThePapersSize) {
   EXPECT_EQ(parameters, 1773697);
 }
 
-TEST(Mda, TheReversalRampsLinearlyOrNotAtAll) {
-  EXPECT_EQ(ReversalCoefficient(MdaConfig(), 0), 0);
-  EXPECT_DOUBLE_EQ(ReversalCoefficient(MdaConfig(), 0.05), 0.25);
-  EXPECT_EQ(ReversalCoefficient(MdaConfig(), 0.9), 1);
+// Both losses' code has 2 ceiling / (1 + exp(-t / 1000)) - ceiling at step t,
+// and MLMT takes 10,000 steps.
+TEST(Mda, TheReversalIsThatOfEachLossesAuthors) {
+  for (const int t : {0, 500, 2000, 9999}) {
+    const double rise = 2 / (1 + std::exp(-t / 1000.0)) - 1;
+    EXPECT_NEAR(ReversalCoefficient(MdaConfig(), t / 1e4), 0.1 * rise, 1e-12);
+    EXPECT_NEAR(
+        ReversalCoefficient(TextProto<MdaConfig>("kind: CDAN"), t / 1e4), rise,
+        1e-12);
+  }
+}
+
+TEST(Mda, TheReversalMayRiseLinearlyOrNotAtAll) {
+  const auto linear =
+      TextProto<MdaConfig>("kind: CDAN reversal: 2 reversal_rise: LINEAR");
+  EXPECT_DOUBLE_EQ(ReversalCoefficient(linear, 0.05), 0.5);
+  EXPECT_EQ(ReversalCoefficient(linear, 0.9), 2);
   const auto constant = TextProto<MdaConfig>("reversal: 0.1 reversal_ramp: 0");
   EXPECT_EQ(ReversalCoefficient(constant, 0), 0.1);
 }

@@ -1,5 +1,6 @@
 """The losses of episodic training, LLC and MLMT. Equation numbers are the papers'."""
 
+import math
 from dataclasses import dataclass
 
 import torch
@@ -131,7 +132,8 @@ def afn(features: Tensor) -> Tensor:
 def mda(model: MetricLearner, source: Task, target: Task, config: Config, done: float) -> Tensor:
     if config.get("kind") == "AFN":
         return afn(source.query) + afn(target.query)
-    eta = config.get("reversal", 1) * min(done / config.get("reversal_ramp", 0.2), 1)
+    ceiling = config.get("reversal", 1 if config.get("kind") == "CDAN" else 0.1)
+    eta = ceiling * math.tanh(done / config.get("reversal_ramp", 0.2))
     queries, s = torch.cat([source.query, target.query]), len(source.query)
     p = model.head(source.support, source.support_labels, queries).softmax(1).detach()
     if config.get("kind") == "CDAN":
