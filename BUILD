@@ -7,6 +7,7 @@ exports_files([
 filegroup(
     name = "manual",
     srcs = glob(["docs/*.md"]) + [
+        "CHANGELOG.md",
         "LICENSE",
         "README.md",
     ],

@@ -30,3 +30,10 @@ cc_library(
     hdrs = ["meaning.h"],
     deps = ["//fsl/proto:config"],
 )
+
+cc_library(
+    name = "backbone_name",
+    srcs = ["backbone_name.cc"],
+    hdrs = ["backbone_name.h"],
+    deps = ["//fsl/proto:model_config"],
+)

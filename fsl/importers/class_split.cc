@@ -144,6 +144,10 @@ absl::StatusOr<ClassSplit> SplitClasses(const Listing& listing, uint64_t seed,
     result.notes.push_back("Took the split from " + choice + ".");
   }
 
+  // Of some benchmarks, only the source knows the split.
+  result.standard = standard.empty()
+                        ? !name.empty() && choice.empty() && complete
+                        : result.splits == standard;
   if (!name.empty()) {
     result.notes.insert(
         result.notes.begin(),

@@ -15,6 +15,7 @@ namespace fsl {
 struct ClassSplit {
   Splits splits;
   const Benchmark* benchmark = nullptr;
+  bool standard = false;                // `splits` is that benchmark's own
   std::vector<std::string> notes;       // how it came about, for the user
   std::vector<std::string> departures;  // see PackInfo
 };

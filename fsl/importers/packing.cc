@@ -1,6 +1,7 @@
 #include "fsl/importers/packing.h"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
 #include "absl/strings/str_join.h"
@@ -22,6 +23,12 @@ std::string SomeOf(std::vector<std::string> all) {
   return absl::StrJoin(all, "; ");
 }
 
+struct Copy {
+  size_t hash;  // of the pixels
+  const Item* item;
+  Split split;
+};
+
 // What the images have shown so far.
 struct Tally {
   void Add(const Square& square, const Item& item, Split split) {
@@ -30,10 +37,20 @@ struct Tally {
     const size_t hash = std::hash<std::string_view>()(
         {reinterpret_cast<const char*>(square.pixels.data()),
          square.pixels.size()});
-    const auto& [first, its_split] =
-        seen.try_emplace(hash, &item, split).first->second;
-    if (its_split != split)
-      twins.push_back(first->Name() + " and " + item.Name());
+    copies.push_back({hash, &item, split});
+    Copy& latest =
+        in_latest_split.try_emplace(hash, copies.back()).first->second;
+    if (split > latest.split) latest = copies.back();
+  }
+
+  // Each image that a later split has too, in the order train, val, test.
+  std::vector<std::pair<const Item*, const Item*>> Twins() const {
+    std::vector<std::pair<const Item*, const Item*>> twins;
+    for (const Copy& copy : copies) {
+      const Copy& latest = in_latest_split.at(copy.hash);
+      if (copy.split < latest.split) twins.emplace_back(copy.item, latest.item);
+    }
+    return twins;
   }
 
   std::string Rules(const SquareRecipe& recipe) const {
@@ -49,16 +66,44 @@ struct Tally {
 
   std::map<ResizeRule, int64_t> rules;
   int largest_source = 0;
-  std::unordered_map<size_t, std::pair<const Item*, Split>> seen;
-  std::vector<std::string> twins, broken, small;
+  std::vector<Copy> copies;
+  std::unordered_map<size_t, Copy> in_latest_split;
+  std::vector<std::string> broken, small;
 };
+
+// Such as "1 (a.png and b.png)."
+std::string TwinsInWords(const Tally& tally) {
+  std::vector<std::string> pairs;
+  for (const auto& [earlier, later] : tally.Twins())
+    pairs.push_back(earlier->Name() + " and " + later->Name());
+  return absl::StrCat(pairs.size(), " (", SomeOf(pairs), ").");
+}
+
+Listing WithoutTwins(const Listing& listing, const Tally& tally) {
+  std::set<const Item*> twins;
+  for (const auto& [earlier, later] : tally.Twins()) twins.insert(earlier);
+  Listing fewer = listing;
+  for (const auto& [name, listed] : listing.classes) {
+    std::vector<Item>& items = fewer.classes[name].items;
+    items.clear();
+    for (const Item& item : listed.items) {
+      if (!twins.contains(&item)) items.push_back(item);
+    }
+  }
+  fewer.departures.push_back(absl::StrCat(
+      "Images that the import kept out of training or validation, as a later "
+      "split has them too: ",
+      twins.size(), "."));
+  return fewer;
+}
 
 void Report(const Tally& tally, const ImportOptions& options,
             std::vector<std::string>& departures) {
-  if (!tally.twins.empty()) {
+  if (!tally.Twins().empty()) {
     options.note(
-        absl::StrCat("Warning: images that also occur in another split: ",
-                     tally.twins.size(), " (", SomeOf(tally.twins), ")."));
+        "Warning: the benchmark's own lists put some images in two "
+        "splits, and they stay there: " +
+        TwinsInWords(tally));
   }
   for (const std::string& file : tally.broken) options.note("Skipped: " + file);
   if (!tally.broken.empty())
@@ -79,7 +124,7 @@ absl::Status WritePack(const Listing& listing, const ClassSplit& split,
                        const std::filesystem::path& path,
                        const ImportOptions& options) {
   const int64_t total = listing.Images();
-  FSL_ASSIGN_OR_RETURN(const auto writer,
+  FSL_ASSIGN_OR_RETURN(auto writer,
                        PackWriter::Create(path, options.size, total));
   // Published results come from loaders that ignore the EXIF rotation.
   const SquareRecipe recipe{
@@ -118,6 +163,15 @@ absl::Status WritePack(const Listing& listing, const ClassSplit& split,
         done < total ? "first " : "", done, " files:\n  ",
         absl::StrJoin(tally.broken, "\n  "),
         "\nReplace or remove them, or add --skip_broken. Nothing was stored.");
+  }
+  if (!split.standard && !tally.Twins().empty()) {
+    options.note(
+        "Images that occur in two splits stay only in the later of "
+        "train, val and test. Copies left out: " +
+        TwinsInWords(tally));
+    writer.reset();
+    return WritePack(WithoutTwins(listing, tally), split, benchmark, path,
+                     options);
   }
   if (listing.classes.size() - tally.small.size() < 2) {
     return InputError(

@@ -81,6 +81,7 @@ cc_library(
     hdrs = ["catalog.h"],
     deps = [
         ":demo",
+        ":fingerprint",
         ":pack",
         ":pack_file",
         "//fsl/base:status",

@@ -1,5 +1,7 @@
 #include "fsl/packs/catalog.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <map>
 #include <mutex>
@@ -10,6 +12,7 @@
 #include "absl/strings/str_join.h"
 #include "fsl/base/status.h"
 #include "fsl/packs/demo.h"
+#include "fsl/packs/fingerprint.h"
 #include "fsl/packs/pack_reader.h"
 
 namespace fsl {
@@ -49,10 +52,45 @@ Pack BuiltIn(const std::string& name) {
   return made->at(name);
 }
 
-}  // namespace
+// Changes whenever the file does.
+std::string Stamp(const fs::path& path) {
+  struct stat file = {};
+  stat(path.c_str(), &file);
+  return absl::StrJoin(std::tuple(file.st_dev, file.st_ino, file.st_size,
+                                  file.st_ctim.tv_sec, file.st_ctim.tv_nsec),
+                       " ");
+}
 
-absl::StatusOr<Pack> OpenDataset(const fs::path& data_dir,
-                                 const std::string& name) {
+bool HasItsFingerprint(const Pack& pack) {
+  Fingerprinter content;
+  for (int64_t i = 0; i < pack.images(); ++i) content.AddImage(pack.Pixels(i));
+  return content.Finish(pack.info().classes) == pack.info().fingerprint;
+}
+
+absl::StatusOr<Pack> Imported(const fs::path& path, bool check) {
+  static std::mutex mutex;
+  static absl::NoDestructor<std::map<fs::path, std::pair<std::string, Pack>>>
+      checked;
+  const std::scoped_lock lock(mutex);
+  const std::string stamp = Stamp(path);
+  if (const auto known = checked->find(path); known != checked->end()) {
+    if (known->second.first == stamp) return known->second.second;
+    checked->erase(known);
+  }
+  FSL_ASSIGN_OR_RETURN(Pack pack, OpenPack(path));
+  if (!check) return pack;
+  if (!HasItsFingerprint(pack)) {
+    return absl::DataLossError(
+        path.string() +
+        " is damaged: its pixels or classes have changed since the import. "
+        "Copy it again, or import its images with --overwrite.");
+  }
+  checked->try_emplace(path, stamp, pack);
+  return pack;
+}
+
+absl::StatusOr<Pack> Find(const fs::path& data_dir, const std::string& name,
+                          bool check) {
   if (IsBuiltIn(name)) return BuiltIn(name);
   FSL_ASSIGN_OR_RETURN(const fs::path path, DatasetPath(data_dir, name));
   if (std::error_code error; !fs::exists(path, error) && !error) {
@@ -63,7 +101,19 @@ absl::StatusOr<Pack> OpenDataset(const fs::path& data_dir,
         "--name=",
         name));
   }
-  return OpenPack(path);
+  return Imported(path, check);
+}
+
+}  // namespace
+
+absl::StatusOr<Pack> OpenDataset(const fs::path& data_dir,
+                                 const std::string& name) {
+  return Find(data_dir, name, /*check=*/true);
+}
+
+absl::StatusOr<Pack> PeekDataset(const fs::path& data_dir,
+                                 const std::string& name) {
+  return Find(data_dir, name, /*check=*/false);
 }
 
 std::vector<std::string> DatasetNames(const fs::path& data_dir) {

@@ -16,8 +16,13 @@ namespace fsl {
 inline constexpr char kDemoDataset[] = "demo";
 
 // A missing data set is kNotFound, with the command that imports it and the
-// names that exist. A built-in one is generated once in a process.
+// names that exist. Refuses a pack whose content does not have its fingerprint.
+// A process generates, or maps and checks, each data set once.
 absl::StatusOr<Pack> OpenDataset(const std::filesystem::path& data_dir,
+                                 const std::string& name);
+
+// The same without reading the pixels, for those who need only info().
+absl::StatusOr<Pack> PeekDataset(const std::filesystem::path& data_dir,
                                  const std::string& name);
 
 // "demo", then the imported names in order. The folder need not exist.

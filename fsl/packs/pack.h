@@ -41,8 +41,6 @@ struct PackInfo {
   // What the import left out or changed, each a sentence. Runs record them as
   // departures.
   std::vector<std::string> departures;
-  // Each image's file within what was imported; empty if they are unknown.
-  std::vector<std::string> files;
 };
 
 // The bytes of one image whose side is `size`.

@@ -95,6 +95,12 @@ absl::StatusOr<Pack> OpenPack(const std::filesystem::path& path) {
   }
 
   void* start = mmap(nullptr, length, PROT_READ, MAP_SHARED, file, 0);
+  if (start == MAP_FAILED && errno == ENOMEM) {
+    return absl::ResourceExhaustedError(absl::StrCat(
+        "Cannot map the ", length >> 20, " MiB of ", path.string(),
+        ": this process has too little address space. Raise `ulimit -v`, or "
+        "the job's limit on virtual memory."));
+  }
   if (start == MAP_FAILED) return Unreadable(path);
   std::shared_ptr<const uint8_t> pixels(
       static_cast<const uint8_t*>(start) + sizeof preamble,

@@ -22,8 +22,8 @@ cc_library(
     srcs = ["lineage.cc"],
     hdrs = ["lineage.h"],
     deps = [
-        "//fsl/config:fields",
-        "//fsl/config:meaning",
+        "//fsl/config:backbone_name",
+        "//fsl/tracking:identity",
         "//fsl/tracking:tracker",
     ],
 )

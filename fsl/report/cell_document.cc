@@ -43,7 +43,7 @@ absl::StatusOr<Lineage> RunsOf(const Tracker& tracker, const CellRecord& cell) {
   for (const std::string& id :
        {cell.eval_id, cell.train_id, cell.pretrain_id}) {
     FSL_ASSIGN_OR_RETURN(const auto run, tracker.FindRun(id));
-    if (run) return ReadLineage(tracker, *run);
+    if (run) return tracker.ReadLineage(*run);
   }
   return Lineage();
 }
@@ -104,9 +104,11 @@ absl::StatusOr<Document> CellDocument(const Tracker& tracker,
       commands += "fsl reproduce " + ShellWord(lineage.back().id) + "\n";
   }
   Document document = {
-      Heading{3, CellLabel(row.definition.label(), definition.label())},
+      Heading{3, CellLabel(row.LabelAsRun(), definition.label())},
       Say(table.selection.experiment, " at ", table.selection.scale,
-          " scale, on ", records[0].dataset, "."),
+          " scale, on ", records[0].dataset, ".",
+          cell.MayHaveSeenTestClasses() ? absl::StrCat(" It ", kSeenMark, ".")
+                                        : ""),
       runs};
   if (!commands.empty())
     Append({Heading{4, "Rerun"}, Code{commands, false}}, document);

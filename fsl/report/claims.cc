@@ -73,7 +73,9 @@ Contrast Compare(const Claim::Comparison& compare, const Side& a,
       .below = compare.has_below() ? compare.below() : kUnbounded,
       .relative = compare.relative(),
       .first_failed = a.cell.FailedSeeds(),
-      .second_failed = b.cell.FailedSeeds()};
+      .second_failed = b.cell.FailedSeeds(),
+      .first_backbone = a.cell.Backbone(),
+      .second_backbone = b.cell.Backbone()};
   const Table::Entry *x = a.Published(contrast.metric),
                      *y = b.Published(contrast.metric);
   if (x != nullptr && y != nullptr) {
@@ -90,6 +92,8 @@ Contrast Compare(const Claim::Comparison& compare, const Side& a,
   }
   if (!first.empty()) {
     Measure(first, second, contrast);
+  } else if (!a.cell.left_out.empty() || !b.cell.left_out.empty()) {
+    contrast.obstacle = "a side is stale";
   } else if (!a.cell.done.empty() && !b.cell.done.empty()) {
     contrast.obstacle = "the two sides have no finished seed in common";
   }
@@ -98,7 +102,10 @@ Contrast Compare(const Claim::Comparison& compare, const Side& a,
 
 Finding Examine(const MeasuredTable& table, const Claim& claim,
                 const std::string& column) {
-  Finding finding{claim.text(), claim.source(), column};
+  Finding finding{.claim = claim.text(),
+                  .source = claim.source(),
+                  .column = column,
+                  .control = claim.control()};
   if (table.demo) {
     finding.reason = kDemoReason;
   } else if (claim.paper_scale_only() && table.selection.scale != "paper") {

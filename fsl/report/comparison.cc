@@ -21,8 +21,13 @@ struct Seeds {
   int failed = 0;
 };
 
-// Adds the evaluations, and counts the failures, whose recipe is that of the
-// named run.
+// Empty for random weights.
+std::string StartingWeights(const Lineage& lineage) {
+  return lineage[0].stage == Stage::kPretrain ? lineage[1].parent_weights : "";
+}
+
+// Adds the evaluations, and counts the failures, whose recipe and starting
+// weights are those of the named run.
 absl::Status AddSiblings(const Tracker& tracker, Seeds& seeds) {
   std::set<int64_t> failed;
   for (size_t length = 1; length <= seeds.named.size(); ++length) {
@@ -32,8 +37,10 @@ absl::Status AddSiblings(const Tracker& tracker, Seeds& seeds) {
     FSL_ASSIGN_OR_RETURN(const auto runs, tracker.RunsLike(start.back()));
     for (const RunRecord& run : runs) {
       if (Recipe({run}) != own) continue;
-      FSL_ASSIGN_OR_RETURN(const Lineage lineage, ReadLineage(tracker, run));
-      if (Recipe(lineage) != recipe) continue;
+      FSL_ASSIGN_OR_RETURN(const Lineage lineage, tracker.ReadLineage(run));
+      if (Recipe(lineage) != recipe ||
+          StartingWeights(lineage) != StartingWeights(start))
+        continue;
       if (run.status == RunStatus::kFailed)
         failed.insert(TrainingSeed(lineage));
       if (run.status == RunStatus::kDone && run.stage == Stage::kEval)
@@ -91,6 +98,8 @@ std::string Describe(const char* name, const Seeds& seeds,
   return absl::StrCat(
       name, ": ", (training != nullptr ? *training : seeds.run()).summary,
       ", on ", seeds.run().dataset, "; ",
+      seeds.run().may_have_seen_test_classes ? absl::StrCat(kSeenMark, "; ")
+                                             : "",
       absl::StrJoin(used, ", ", [](std::string* out, const Result* result) {
         absl::StrAppend(out, result->lineage.back().id, " (seed ",
                         TrainingSeed(result->lineage), ")");

@@ -70,7 +70,7 @@ absl::StatusOr<Sheet> CurvesSheet(const Tracker& tracker,
           }
         }
         if (!drawn.insert(runs).second) continue;
-        const std::string& label = row.definition.label();
+        const std::string label = row.LabelAsRun();
         FSL_ASSIGN_OR_RETURN(
             const std::string panel,
             Panel(tracker,

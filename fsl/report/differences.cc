@@ -35,6 +35,7 @@ absl::StatusOr<Side> ReadSide(const Tracker& tracker, const RunRecord& run) {
   side.config = SetFields(config);
   side.data = {{"name", run.dataset},
                {"fingerprint", run.data_fingerprint.substr(0, 12)}};
+  if (run.may_have_seen_test_classes) side.data[kSeenMark] = "yes";
   FSL_ASSIGN_OR_RETURN(const auto attempts, tracker.Attempts(run.id));
   for (const auto& [started_at, resumed_step, origin] : attempts) {
     if (resumed_step == 0) side.code = side.machine = {};

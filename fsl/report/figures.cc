@@ -21,7 +21,7 @@ std::vector<Shown> ChosenCells(const MeasuredTable& table,
       if (row.cells[c].done.empty() ||
           !IsChosen(row.definition.label(), column.label(), only))
         continue;
-      cells.push_back({row.definition.label(), r, column, row.cells[c]});
+      cells.push_back({row.LabelAsRun(), r, column, row.cells[c]});
     }
   }
   return cells;
@@ -65,7 +65,7 @@ absl::StatusOr<Sheet> FigureSheet(const Tracker& tracker,
   const TableSelection& selection = table.selection;
   Sheet sheet{.title = figure.title(), .across = figure.panels_across()};
   const bool one_run = figure.kind() >= Figure::BY_EPOCH;
-  std::set<std::string> datasets;
+  std::set<std::string> datasets, backbones, marked;
   std::set<int64_t> seeds;
   for (const Figure::Panel& panel : figure.panel()) {
     const std::vector<Shown> cells = ChosenCells(table, panel.only());
@@ -73,6 +73,8 @@ absl::StatusOr<Sheet> FigureSheet(const Tracker& tracker,
     FSL_RETURN_IF_ERROR(AddPanel(tracker, figure.kind(), panel, cells, sheet));
     for (const Shown& shown : cells) {
       datasets.insert(shown.run().dataset);
+      if (!shown.run().backbone.empty()) backbones.insert(shown.run().backbone);
+      if (shown.cell.MayHaveSeenTestClasses()) marked.insert(shown.row);
       for (const CellRecord& record : shown.cell.done)
         seeds.insert(one_run ? shown.run().seed : record.seed);
     }
@@ -80,9 +82,13 @@ absl::StatusOr<Sheet> FigureSheet(const Tracker& tracker,
   sheet.caption = absl::StrCat(
       table.demo ? "Demo, not the paper's experiment"
                  : "Measured at " + selection.scale + " scale",
-      ". Data: ", absl::StrJoin(datasets, ", "), ". Training seed",
+      ". Data: ", absl::StrJoin(datasets, ", "),
+      ". Backbone: ", absl::StrJoin(backbones, ", "), ". Training seed",
       seeds.size() > 1 ? "s " : " ", absl::StrJoin(seeds, ", "),
       selection.variant.empty() ? "" : ". With --set", ". ", sheet.caption);
+  if (!marked.empty())
+    absl::StrAppend(&sheet.caption, " ", absl::StrJoin(marked, ", "), " ",
+                    kSeenMark, ".");
   return sheet;
 }
 

@@ -104,10 +104,13 @@ void Conclude(const Corrected& corrected, Finding& finding) {
 
 void Measure(std::span<const Result* const> first,
              std::span<const Result* const> second, Contrast& contrast) {
-  if (EpisodeFields(first[0]->lineage.back()) !=
-      EpisodeFields(second[0]->lineage.back())) {
-    contrast.obstacle = "the two sides met other episodes";
-    return;
+  for (size_t seed = 0; seed < first.size(); ++seed) {
+    const Lineage &a = first[seed]->lineage, &b = second[seed]->lineage;
+    contrast.may_have_seen_test_classes |=
+        a.back().may_have_seen_test_classes ||
+        b.back().may_have_seen_test_classes;
+    contrast.obstacle = WhyNotPaired(a, b);
+    if (!contrast.obstacle.empty()) return;
   }
   std::vector<std::vector<double>> differences;
   double baseline = 0;
@@ -145,15 +148,18 @@ std::string_view Name(Verdict verdict) {
 }
 
 void Judge(std::span<Finding> findings) {
-  std::vector<Finding*> family;
-  std::vector<double> p;
-  for (Finding& finding : findings) {
-    if (!IsTestable(finding)) continue;
-    family.push_back(&finding);
-    p.push_back(PValue(finding));
+  for (const bool controls : {false, true}) {
+    std::vector<Finding*> family;
+    std::vector<double> p;
+    for (Finding& finding : findings) {
+      if (finding.control != controls || !IsTestable(finding)) continue;
+      family.push_back(&finding);
+      p.push_back(PValue(finding));
+    }
+    const std::vector<Corrected> corrected = Holm(p, kFamilyLevel);
+    for (size_t i = 0; i < family.size(); ++i)
+      Conclude(corrected[i], *family[i]);
   }
-  const std::vector<Corrected> corrected = Holm(p, kFamilyLevel);
-  for (size_t i = 0; i < family.size(); ++i) Conclude(corrected[i], *family[i]);
 }
 
 }  // namespace fsl

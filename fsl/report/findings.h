@@ -15,7 +15,7 @@
 
 namespace fsl {
 
-// The chance of any wrong verdict in one table.
+// The chance of any wrong verdict in one family.
 inline constexpr double kFamilyLevel = 0.05;
 inline constexpr int kFewestSeeds = 3;
 inline constexpr double kUnbounded = std::numeric_limits<double>::infinity();
@@ -30,8 +30,10 @@ struct Contrast {
   std::optional<Effect> effect;
   std::string obstacle;  // why two measured sides give no effect
   std::optional<double> published;
-  int first_failed = 0, second_failed = 0;  // seeds
-  bool one_pretraining = false;             // for all seeds of a side
+  int first_failed = 0, second_failed = 0;      // seeds
+  bool one_pretraining = false;                 // for all seeds of a side
+  bool may_have_seen_test_classes = false;      // either side
+  std::string first_backbone, second_backbone;  // that ran
 };
 
 // Measures `contrast` on runs that are paired by their places, over the
@@ -55,14 +57,15 @@ struct Finding {
   std::vector<Contrast> contrasts;
   // Why there is no verdict, or a weaker one than p alone would give.
   std::string reason;
+  bool control = false;  // ours, and not the paper's
 
   Verdict verdict = Verdict::kNotRun;
   std::optional<double> p;      // after Holm's correction
   double level = kFamilyLevel;  // of its intervals
 };
 
-// Judges the findings as one family. One that already has a reason gets no
-// verdict.
+// Judges the controls as one family, and the other findings as another. One
+// that already has a reason gets no verdict.
 void Judge(std::span<Finding> findings);
 
 inline constexpr char kDemoReason[] = "demo figures say nothing about a claim";

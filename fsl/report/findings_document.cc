@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "fsl/config/backbone_name.h"
 
 namespace fsl {
 namespace {
@@ -20,7 +21,9 @@ Mark MarkOf(Verdict verdict) {
 // Such as "LLC − MAML > 0".
 std::string Claimed(const Contrast& contrast) {
   const char* unit = contrast.relative ? "%" : "";
-  std::string text = contrast.first + " − " + contrast.second;
+  std::string text = LabelAsRun(contrast.first, contrast.first_backbone) +
+                     " − " +
+                     LabelAsRun(contrast.second, contrast.second_backbone);
   if (contrast.above > -kUnbounded)
     absl::StrAppend(&text, " > ", contrast.above, unit);
   if (contrast.below < kUnbounded) {
@@ -79,8 +82,16 @@ void AddLines(const Finding& finding, Mark mark, std::vector<Line>& lines) {
   std::map<std::string, int> failed;
   for (const Contrast& contrast : finding.contrasts) {
     lines.push_back(ContrastLine(contrast, finding.level, mark));
-    failed[contrast.first] = contrast.first_failed;
-    failed[contrast.second] = contrast.second_failed;
+    if (contrast.may_have_seen_test_classes) {
+      lines.push_back({{absl::StrCat(kDetail, kSeenMark)},
+                       {contrast.effect ? "both" : "a side"},
+                       {},
+                       {}});
+    }
+    failed[LabelAsRun(contrast.first, contrast.first_backbone)] =
+        contrast.first_failed;
+    failed[LabelAsRun(contrast.second, contrast.second_backbone)] =
+        contrast.second_failed;
   }
   for (const auto& [side, count] : failed) {
     if (count == 0) continue;
@@ -174,13 +185,24 @@ Document FindingsDocument(std::span<const Finding> findings,
     document.emplace_back(
         Say("An effect is the mean difference on identical episodes. Its "
             "interval covers seeds and episodes; p and the confidence have "
-            "Holm's correction for all verdicts here. Detectable is the "
+            "Holm's correction, over the claims here and, apart from them, "
+            "over any controls of ours. Detectable is the "
             "smallest effect that these runs would find four times in five."));
     document.emplace_back(table);
   }
   if (const Items remarks = Remarks(findings); !remarks.items.empty())
     document.emplace_back(remarks);
   return document;
+}
+
+std::string Tally(std::span<const Finding> findings) {
+  std::vector<std::string> counts;
+  for (const Verdict verdict :
+       {Verdict::kSupported, Verdict::kContradicted, Verdict::kInconclusive}) {
+    const auto count = std::ranges::count(findings, verdict, &Finding::verdict);
+    if (count > 0) counts.push_back(absl::StrCat(count, " ", Name(verdict)));
+  }
+  return absl::StrJoin(counts, ", ");
 }
 
 }  // namespace fsl

@@ -12,6 +12,9 @@ namespace fsl {
 Document FindingsDocument(std::span<const Finding> findings,
                           const std::string& scale);
 
+// Such as "2 supported, 1 inconclusive"; empty if there is no verdict.
+std::string Tally(std::span<const Finding> findings);
+
 }  // namespace fsl
 
 #endif  // FSL_REPORT_FINDINGS_DOCUMENT_H_

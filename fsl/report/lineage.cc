@@ -3,26 +3,13 @@
 #include <algorithm>
 
 #include "fsl/base/status.h"
-#include "fsl/config/fields.h"
-#include "fsl/config/meaning.h"
 
 namespace fsl {
-
-absl::StatusOr<Lineage> ReadLineage(const Tracker& tracker,
-                                    const RunRecord& run) {
-  Lineage lineage = {run};
-  while (true) {
-    FSL_ASSIGN_OR_RETURN(std::optional<RunRecord> parent,
-                         tracker.FindRun(lineage.front().parent_id));
-    if (!parent || parent->stage >= lineage.front().stage) return lineage;
-    lineage.insert(lineage.begin(), *std::move(parent));
-  }
-}
 
 absl::StatusOr<Lineage> ResolveLineage(const Tracker& tracker,
                                        const std::string& id_or_prefix) {
   FSL_ASSIGN_OR_RETURN(const RunRecord run, tracker.ResolveRun(id_or_prefix));
-  return ReadLineage(tracker, run);
+  return tracker.ReadLineage(run);
 }
 
 absl::StatusOr<Lineage> ResolveEvaluation(const Tracker& tracker,
@@ -38,7 +25,7 @@ absl::StatusOr<Lineage> ResolveEvaluation(const Tracker& tracker,
     }
     run = tests[0];
   }
-  if (run.status == RunStatus::kDone) return ReadLineage(tracker, run);
+  if (run.status == RunStatus::kDone) return tracker.ReadLineage(run);
   return InputError("run ", run.id, " has no results. `fsl show ", run.id,
                     "` says why.");
 }
@@ -51,26 +38,6 @@ const RunRecord* FindStage(const Lineage& lineage, Stage stage) {
 int64_t TrainingSeed(const Lineage& lineage) {
   const RunRecord* training = FindStage(lineage, Stage::kTrain);
   return (training != nullptr ? *training : lineage.front()).seed;
-}
-
-RunConfig StoredConfig(const RunRecord& run) {
-  RunConfig config;
-  ParseStored(run.config, config);
-  return config;
-}
-
-std::string Recipe(const Lineage& lineage) {
-  std::string recipe;
-  for (const RunRecord& run : lineage) {
-    RunConfig config = StoredConfig(run);
-    ClearWhatChangesNoResult(config);
-    config.mutable_train()->clear_seed();
-    const bool imported = run.provenance.device == kImportedDevice;
-    absl::StrAppend(&recipe, Name(run.stage), " ", run.data_fingerprint, " ",
-                    run.numerics_version, " ", imported ? run.summary : "",
-                    "\n", Canonical(config));
-  }
-  return recipe;
 }
 
 std::map<std::string, std::string> EpisodeFields(const RunRecord& evaluation) {
@@ -86,6 +53,23 @@ std::map<std::string, std::string> EpisodeFields(const RunRecord& evaluation) {
           {"eval.kind", absl::StrCat(EvalConfig::Kind_Name(test.kind()))},
           {"eval.seed", absl::StrCat(test.seed())},
           {"eval.split", absl::StrCat(EvalConfig::Split_Name(test.split()))}};
+}
+
+std::string WhyNotPaired(const Lineage& a, const Lineage& b) {
+  if (EpisodeFields(a.back()) != EpisodeFields(b.back()))
+    return "the two sides met other episodes";
+  if (a.back().may_have_seen_test_classes !=
+      b.back().may_have_seen_test_classes)
+    return absl::StrCat("one side alone ", kSeenMark);
+  if (a[0].stage != Stage::kPretrain || b[0].stage != Stage::kPretrain ||
+      a[1].parent_weights == b[1].parent_weights)
+    return "";
+  const std::string file = StoredConfig(a[0]).pretrain().weights();
+  if (!file.empty() && file == StoredConfig(b[0]).pretrain().weights())
+    return "the file of weights changed between the two sides";
+  return Recipe({a[0]}) == Recipe({b[0]})
+             ? "the two sides start from different runs of one pre-training"
+             : "";
 }
 
 const EpisodeMetric* Result::Find(const std::string& metric) const {

@@ -9,16 +9,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "fsl/proto/config.pb.h"
+#include "fsl/tracking/identity.h"  // IWYU pragma: export
 #include "fsl/tracking/tracker.h"
 
 namespace fsl {
 
-// Oldest first, as far back as the database has them. Never empty.
-using Lineage = std::vector<RunRecord>;
-
-absl::StatusOr<Lineage> ReadLineage(const Tracker& tracker,
-                                    const RunRecord& run);
 // Of the run whose id starts so.
 absl::StatusOr<Lineage> ResolveLineage(const Tracker& tracker,
                                        const std::string& id_or_prefix);
@@ -31,14 +26,12 @@ const RunRecord* FindStage(const Lineage& lineage, Stage stage);
 
 int64_t TrainingSeed(const Lineage& lineage);
 
-// Without the fields that a later version may have added.
-RunConfig StoredConfig(const RunRecord& run);
-
-// Equal for two lineages if only their training seeds differ.
-std::string Recipe(const Lineage& lineage);
-
 // All that decides the images of an evaluation's episode i, by name.
 std::map<std::string, std::string> EpisodeFields(const RunRecord& evaluation);
+
+// Why the difference of two evaluations would not be that of their methods.
+// Empty if they can be paired.
+std::string WhyNotPaired(const Lineage& a, const Lineage& b);
 
 // A finished evaluation.
 struct Result {

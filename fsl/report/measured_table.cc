@@ -16,6 +16,7 @@
 #include "absl/status/statusor.h"
 #include "fsl/base/cell_label.h"
 #include "fsl/base/status.h"
+#include "fsl/config/backbone_name.h"
 #include "fsl/config/meaning.h"
 #include "fsl/proto/table.pb.h"
 #include "fsl/tracking/records.h"
@@ -43,8 +44,7 @@ bool CanPool(const Result& a, const Result& b) {
   const auto alike = [](const EpisodeMetric& x, const EpisodeMetric& y) {
     return x.name == y.name && x.values.size() == y.values.size();
   };
-  return std::ranges::equal(a.metrics, b.metrics, alike) &&
-         Recipe(a.lineage) == Recipe(b.lineage);
+  return std::ranges::equal(a.metrics, b.metrics, alike);
 }
 
 Measurement Pool(std::span<const Result> seeds, size_t metric) {
@@ -76,19 +76,20 @@ absl::StatusOr<MeasuredCell> MeasureCell(const Tracker& tracker,
   std::map<int64_t, std::pair<CellRecord, Result>> pooled;
   for (const CellRecord& record : std::views::reverse(records)) {
     if (!seen.insert(record.seed).second) continue;
-    if (record.status != CellStatus::kDone) {
-      cell.unfinished.push_back(record);
+    if (record.stale || record.status != CellStatus::kDone) {
+      (record.stale ? cell.left_out : cell.unfinished).push_back(record);
       continue;
     }
     FSL_ASSIGN_OR_RETURN(const std::optional<RunRecord> run,
                          tracker.FindRun(record.eval_id));
     if (!run || run->status != RunStatus::kDone) continue;
     Result result;
-    FSL_ASSIGN_OR_RETURN(result.lineage, ReadLineage(tracker, *run));
+    FSL_ASSIGN_OR_RETURN(result.lineage, tracker.ReadLineage(*run));
     FSL_ASSIGN_OR_RETURN(result.metrics, tracker.EpisodeMetrics(run->id));
     const auto* other = pooled.empty() ? nullptr : &pooled.begin()->second;
     if (other == nullptr ||
         (record.data_fingerprint == other->first.data_fingerprint &&
+         record.recipe == other->first.recipe &&
          CanPool(result, other->second))) {
       pooled[record.seed] = {record, std::move(result)};
     } else {
@@ -111,6 +112,24 @@ absl::StatusOr<MeasuredCell> MeasureCell(const Tracker& tracker,
 int MeasuredCell::FailedSeeds() const {
   return std::ranges::count(unfinished, CellStatus::kFailed,
                             &CellRecord::status);
+}
+
+bool MeasuredCell::MayHaveSeenTestClasses() const {
+  return std::ranges::any_of(results, [](const Result& result) {
+    return result.lineage.back().may_have_seen_test_classes;
+  });
+}
+
+std::string MeasuredCell::Backbone() const {
+  const Records& tried = done.empty() ? unfinished : done;
+  return tried.empty() ? "" : tried[0].backbone;
+}
+
+std::string MeasuredRow::LabelAsRun() const {
+  std::string label = definition.label();
+  for (const MeasuredCell& cell : cells)
+    label = fsl::LabelAsRun(label, cell.Backbone());
+  return label;
 }
 
 bool MeasuredRow::IsImported() const {

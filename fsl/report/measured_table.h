@@ -37,20 +37,25 @@ struct Measurement {
   double seed_deviation = 0;  // of the seeds' means; NaN for one seed
 };
 
-// Holds one data fingerprint and one config: those of its latest record.
+// Holds one data fingerprint and one recipe, from one set of starting weights.
 struct MeasuredCell {
   int FailedSeeds() const;
+  bool MayHaveSeenTestClasses() const;
+  // Of the seeds that were tried; empty if none was.
+  std::string Backbone() const;
 
   std::map<std::string, Measurement> metrics;
   // Each seed that has a record is in one of these three, in order.
   std::vector<CellRecord> done;
   std::vector<CellRecord> unfinished;  // failed or missing
-  std::vector<CellRecord> left_out;    // done, but with other data or config
+  std::vector<CellRecord> left_out;    // stale, or with other data
   std::vector<Result> results;         // one for each of `done`
 };
 
 struct MeasuredRow {
   bool IsImported() const;
+  // With the backbone that ran.
+  std::string LabelAsRun() const;
   // Null if the paper gives no figure there.
   const Table::Entry* Published(const std::string& column) const;
 

@@ -21,7 +21,7 @@ struct Shown {
     return *std::ranges::min_element(cell.done, {}, &CellRecord::seed);
   }
 
-  const std::string& row;
+  std::string row;  // as it ran
   int row_number;
   const Table::Column& column;
   const MeasuredCell& cell;

@@ -37,6 +37,7 @@ std::string Section(std::string_view title, const Grid& grid) {
 std::string Overview(const RunRecord& run, const Store& store) {
   return absl::StrCat(
       "## Run ", EscapeMarkdown(run.id), "\n\n", Field("Summary", run.summary),
+      Field("Mark", run.may_have_seen_test_classes ? kSeenMark : ""),
       Field("Stage", Name(run.stage)),
       Field("Status", store.Status(run.id, Name(run.status))),
       Field("Message", run.message), Field("Parent", run.parent_id),
@@ -103,7 +104,7 @@ std::string CellsText(const std::vector<CellRecord>& cells) {
   for (const CellRecord& cell : cells) {
     grid.push_back({cell.experiment, cell.row_label + " / " + cell.column_label,
                     cell.scale, cell.variant, absl::StrCat(cell.seed),
-                    std::string(Name(cell.status))});
+                    std::string(cell.stale ? "stale" : Name(cell.status))});
   }
   return Section("Cells that use it", grid);
 }
@@ -134,7 +135,7 @@ std::string AttemptsText(const std::vector<Attempt>& attempts) {
 
 absl::StatusOr<std::string> RunText(const Tracker& tracker,
                                     const RunRecord& run) {
-  FSL_ASSIGN_OR_RETURN(const auto chain, ReadLineage(tracker, run));
+  FSL_ASSIGN_OR_RETURN(const auto chain, tracker.ReadLineage(run));
   FSL_ASSIGN_OR_RETURN(const auto summaries, tracker.Summaries(run.id));
   FSL_ASSIGN_OR_RETURN(const auto points, tracker.StepMetrics(run.id));
   FSL_ASSIGN_OR_RETURN(const auto cells, tracker.CellsUsing(run.id));

@@ -31,7 +31,9 @@ std::vector<Data> DivideData(const Table& table, const Records& records) {
       continue;
     if (!served.contains(record.data_fingerprint))
       order.push_back(record.data_fingerprint);
-    served[record.data_fingerprint].insert(BenchmarkOf(table, *column));
+    // A sweep may rank on one data set, and test on another.
+    served[record.data_fingerprint].insert(
+        table.sweep() ? column->label() : BenchmarkOf(table, *column));
   }
   std::vector<Data> tables(1);
   for (const std::string& fingerprint : order) {

@@ -13,6 +13,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "fsl/base/status.h"
+#include "fsl/config/backbone_name.h"
 #include "fsl/report/claims.h"
 #include "fsl/report/findings_document.h"
 #include "fsl/report/table_figures.h"
@@ -75,6 +76,12 @@ Items Facts(const MeasuredTable& table) {
   Texts items = {absl::StrCat("Scale: ", selection.scale, "; numerics version ",
                               selection.numerics_version)};
   absl::c_copy(DataItems(table), std::back_inserter(items));
+  Texts backbones;
+  for (const CellRecord& record : Gather(table, &MeasuredCell::done)) {
+    if (!record.backbone.empty()) AddOnce(record.backbone, backbones);
+  }
+  if (!backbones.empty())
+    items.push_back("Backbone that ran: " + absl::StrJoin(backbones, ", "));
   if (!selection.variant.empty()) {
     items.push_back("Variant: " + selection.variant);
     items.emplace_back(
@@ -106,7 +113,8 @@ Items Facts(const MeasuredTable& table) {
 std::string Labels(const Records& records, const TableSelection& selection) {
   return absl::StrJoin(
       records, "; ", [&](std::string* out, const CellRecord& record) {
-        absl::StrAppend(out, record.row_label, " / ", record.column_label);
+        absl::StrAppend(out, LabelAsRun(record.row_label, record.backbone),
+                        " / ", record.column_label);
         if (selection.seeds.size() > 1) {
           absl::StrAppend(out, " (seed ", record.seed, ")");
         }
@@ -129,11 +137,22 @@ void AddProblems(const MeasuredTable& table, Document& document) {
     if (!message.empty()) document.emplace_back(Code{message});
   }
   const Records left_out = Gather(table, &MeasuredCell::left_out);
-  if (left_out.empty()) return;
-  document.emplace_back(
-      Say("Left out, as their data or config differs from that of the cell's "
-          "latest seed: ",
-          Labels(left_out, table.selection)));
+  if (!left_out.empty()) {
+    document.emplace_back(
+        Say("Left out as stale, since their config, data or starting weights "
+            "have changed. Run them again: ",
+            Labels(left_out, table.selection)));
+  }
+  if (std::ranges::any_of(table.rows, [](const MeasuredRow& row) {
+        return std::ranges::any_of(row.cells,
+                                   &MeasuredCell::MayHaveSeenTestClasses);
+      })) {
+    document.emplace_back(
+        Say("A figure that ", kSeenMark,
+            " comes from weights that were trained on unknown classes, or on "
+            "classes named as test classes are. It may be too high, and is "
+            "never judged against a figure without that mark."));
+  }
 }
 
 void AddOrigins(const MeasuredTable& table, Document& document) {
@@ -152,7 +171,7 @@ void AddOrigins(const MeasuredTable& table, Document& document) {
     }
     if (starts.empty() || row.IsImported() || !table.definition.names_starts())
       continue;
-    origins.push_back(row.definition.label() +
+    origins.push_back(row.LabelAsRun() +
                       " starts from: " + absl::StrJoin(starts, "; "));
   }
   for (const Texts& items : {origins, departures}) {
@@ -192,15 +211,14 @@ void AddBenchmarkNotes(const MeasuredTable& table, Document& document) {
 }
 
 std::string ScaleNote(const TableSelection& selection, const Table& table) {
-  if (selection.scale == "paper") return "";
+  if (selection.scale == "paper" || table.sweep()) return "";
   if (selection.scale == "small") {
     // A table with recipes of its own describes them in its note.
     if (table.has_base() &&
         std::ranges::count(table.base().use(), "scales") == 0)
       return "";
     return "At small scale, rows fine-tune a small, briefly pre-trained "
-           "network, whatever backbone the title or "
-           "a label names, and all seeds share it. Compare rows with each "
+           "network, and all seeds share it. Compare rows with each "
            "other, not with the published figures; `--scale=paper` follows the "
            "papers' protocol.";
   }
@@ -209,8 +227,10 @@ std::string ScaleNote(const TableSelection& selection, const Table& table) {
   return absl::StrCat(
       "**These demo figures are not the papers' experiment, and say nothing "
       "about their claims.** "
-      "Rows train a tiny network for seconds on generated images, whatever "
-      "backbone and data set a label names. For the real experiment:\n\n"
+      "Rows train a tiny network for seconds on generated images. See what we "
+      "measured on real data, or run the real experiment:\n\n"
+      "    tools/bazel run //tools:fsl -- report table1_mini "
+      "--db=results/published.db\n"
       "    tools/bazel run //tools:fsl -- data import PATH "
       "--name=mini_imagenet\n",
       run, " -- --scale=small  # Conv4; hours on a CPU\n", run,
@@ -230,23 +250,66 @@ void AddNote(std::string_view markdown, Document& document) {
   }
 }
 
+Heading Title(const MeasuredTable& table) {
+  const std::string& title = table.definition.title();
+  return {2, title.empty() ? table.selection.experiment : title};
+}
+
+Document Figures(const MeasuredTable& table) {
+  Document document = {Title(table), Facts(table), TableFigures(table)};
+  AddProblems(table, document);
+  return document;
+}
+
+Document Notes(const MeasuredTable& table) {
+  Document document;
+  AddOrigins(table, document);
+  AddBenchmarkNotes(table, document);
+  AddNote(table.definition.note(), document);
+  return document;
+}
+
 }  // namespace
 
 absl::StatusOr<Document> TableDocument(const MeasuredTable& whole) {
   FSL_ASSIGN_OR_RETURN(const MeasuredTable table, ChosenRows(whole));
   const TableSelection& selection = table.selection;
-  const std::string& title = table.definition.title();
-  Document document = {Heading{2, title.empty() ? selection.experiment : title},
-                       Facts(table), TableFigures(table)};
-  AddProblems(table, document);
-  AddOrigins(table, document);
-  AddBenchmarkNotes(table, document);
-  AddNote(table.definition.note(), document);
-  if (table.definition.sweep()) return document;
+  Document document = Figures(table);
+  Append(Notes(table), document);
   Append(FindingsDocument(JudgeClaims(whole),
                           table.demo ? "demo" : selection.scale),
          document);
   AddNote(ScaleNote(selection, table.definition), document);
+  return document;
+}
+
+absl::StatusOr<Document> ClosingDocument(
+    const MeasuredTable& whole, std::span<const std::filesystem::path> drawn) {
+  FSL_ASSIGN_OR_RETURN(const MeasuredTable table, ChosenRows(whole));
+  const TableSelection& selection = table.selection;
+  const auto findings =
+      table.demo ? std::vector<Finding>() : JudgeClaims(whole);
+  Document document = Notes(table);
+  if (!document.empty())
+    document.insert(document.begin(), Heading{3, "Notes on the table below"});
+  Append(FindingsDocument(findings, selection.scale), document);
+  Append(Figures(table), document);
+  if (!drawn.empty()) {
+    Append(
+        {Say("Figures:"), Code{absl::StrJoin(drawn, "\n",
+                                             [](auto* out, const auto& file) {
+                                               *out += file.string();
+                                             }),
+                               false}},
+        document);
+  }
+  AddNote(ScaleNote(selection, table.definition), document);
+  if (const std::string tally = Tally(findings); !tally.empty()) {
+    document.emplace_back(
+        Say("Verdicts, in full above the table: ", tally, "."));
+  } else if (!findings.empty() && selection.seeds.size() < kFewestSeeds) {
+    document.emplace_back(Note{"For verdicts, run this with `--seeds=0,1,2`."});
+  }
   return document;
 }
 

@@ -28,7 +28,8 @@ std::string Headline(const MeasuredCell& cell, const std::string& metric,
                      Mark kind) {
   if (!cell.done.empty())
     return cell.metrics.contains(metric) ? Value(cell, metric) : "no " + metric;
-  if (kind == Mark::kMissing && cell.unfinished.empty()) return "not run";
+  if (kind == Mark::kMissing && cell.unfinished.empty())
+    return cell.left_out.empty() ? "not run" : "stale";
   return std::string(Name(kind));
 }
 
@@ -58,7 +59,7 @@ void AddRow(const MeasuredTable& table, const MeasuredRow& row,
             std::vector<Line>& lines) {
   const int columns = table.definition.column_size();
   const auto own = [&](int i) { return table.definition.column(i).metric(); };
-  Line& line = lines.emplace_back(1, Entry{row.definition.label()});
+  Line& line = lines.emplace_back(1, Entry{row.LabelAsRun()});
   std::map<std::string, std::string> further_units;
   for (int i = 0; i < columns; ++i) {
     const Mark kind = KindOfCell(table, row, i);
@@ -84,6 +85,9 @@ void AddRow(const MeasuredTable& table, const MeasuredRow& row,
                     [](const Entry& entry) { return !entry.text.empty(); }))
       lines.push_back(std::move(more));
   };
+  detail(kSeenMark, [&](int i) {
+    return row.cells[i].MayHaveSeenTestClasses() ? "yes" : "";
+  });
   const bool several_seeds = table.selection.seeds.size() > 1;
   if (several_seeds)
     detail("over seeds", [&](int i) { return Spread(row.cells[i], own(i)); });

@@ -49,8 +49,9 @@ void AddCell(const MeasuredTable& table, const MeasuredRow& row, int i,
         record.data_fingerprint,
         row.definition.label(),
         column.label(),
-        std::string(kind == Mark::kMissing && records.empty() ? "not run"
-                                                              : Name(kind)),
+        std::string(kind != Mark::kMissing || !records.empty() ? Name(kind)
+                    : cell.left_out.empty()                    ? "not run"
+                                                               : "stale"),
         metric,
         entry != nullptr ? Value(entry->published()) : Value(),
         entry != nullptr
@@ -60,13 +61,14 @@ void AddCell(const MeasuredTable& table, const MeasuredRow& row, int i,
         int64_t{cell.FailedSeeds()}};
     if (cell.metrics.contains(metric)) {
       const Measurement& m = cell.metrics.at(metric);
-      values.insert(
-          values.end(),
-          {m.unit, m.estimate.mean, m.estimate.ci95, Number(m.seed_deviation),
-           std::ssize(m.by_episode),
-           absl::StrJoin(cell.done, " ", [](auto* out, const CellRecord& seed) {
-             *out += seed.eval_id;
-           })});
+      values.insert(values.end(),
+                    {m.unit, m.estimate.mean, m.estimate.ci95,
+                     Number(m.seed_deviation), std::ssize(m.by_episode),
+                     absl::StrJoin(cell.done, " ",
+                                   [](auto* out, const CellRecord& seed) {
+                                     *out += seed.eval_id;
+                                   }),
+                     cell.Backbone(), int64_t{cell.MayHaveSeenTestClasses()}});
     }
     Add(table.selection, record.variant, values, result);
   }
@@ -84,7 +86,8 @@ absl::StatusOr<QueryResult> CellRows(std::span<const MeasuredTable> tables) {
                       "seeds",      "failed_seeds",
                       "unit",       "mean",
                       "ci95",       "seed_sd",
-                      "episodes",   "run_ids"}};
+                      "episodes",   "run_ids",
+                      "backbone",   "may_have_seen_test_classes"}};
   for (const MeasuredTable& whole : tables) {
     FSL_ASSIGN_OR_RETURN(const MeasuredTable table, ChosenRows(whole));
     for (const MeasuredRow& row : table.rows) {
@@ -122,7 +125,9 @@ QueryResult ClaimRows(std::span<const MeasuredTable> tables) {
                       "detectable",
                       "seeds",
                       "episodes",
-                      "one_pretraining"}};
+                      "one_pretraining",
+                      "control",
+                      "may_have_seen_test_classes"}};
   for (const MeasuredTable& table : tables) {
     for (const Finding& finding : JudgeClaims(table)) {
       for (const Contrast& c : finding.contrasts) {
@@ -152,6 +157,8 @@ QueryResult ClaimRows(std::span<const MeasuredTable> tables) {
                effect.seeds, effect.episodes, int64_t{c.one_pretraining}});
         }
         Add(table.selection, table.selection.variant, values, result);
+        result.rows.back().end()[-2] = int64_t{finding.control};
+        result.rows.back().end()[-1] = int64_t{c.may_have_seen_test_classes};
       }
     }
   }

@@ -23,6 +23,7 @@ cc_library(
         "//fsl/config:text",
         "//fsl/data:sampling",
         "//fsl/proto:config",
+        "//fsl/tracking:identity",
         "//fsl/tracking:records",
     ],
 )
@@ -34,6 +35,7 @@ cc_library(
     deps = [
         ":stages",
         "//fsl/base:cell_label",
+        "//fsl/config:backbone_name",
         "//fsl/proto:table",
         "//fsl/report:claims",
     ],
@@ -178,7 +180,11 @@ cc_library(
 
 cc_library(
     name = "sweep",
-    srcs = ["sweep.cc"],
+    srcs = [
+        "grid.cc",
+        "grid.h",
+        "sweep.cc",
+    ],
     hdrs = ["sweep.h"],
     deps = [
         ":experiment",
@@ -224,7 +230,11 @@ cc_library(
 
 cc_library(
     name = "slurm",
-    srcs = ["slurm.cc"],
+    srcs = [
+        "slurm.cc",
+        "slurm_site.cc",
+        "slurm_site.h",
+    ],
     hdrs = ["slurm.h"],
     deps = [
         ":cluster",

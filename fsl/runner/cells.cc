@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "fsl/base/status.h"
+#include "fsl/runner/checks.h"
 #include "fsl/runner/stages.h"
+#include "fsl/tracking/identity.h"
 
 namespace fsl {
 
@@ -57,6 +59,13 @@ CellRecord RecordOf(const OpenCell& cell, const Chain& chain) {
   };
   record.data_fingerprint = both(&PackInfo::fingerprint);
   record.benchmark = both(&PackInfo::benchmark);
+  Lineage planned;
+  for (const Stage stage : Stages(cell.config)) {
+    planned.push_back(DescribeRun(cell.inputs->config, stage,
+                                  cell.inputs->pack(stage), nullptr));
+  }
+  record.recipe = RecipeHash(planned);
+  record.backbone = BackboneName(cell.config.backbone());
   for (const RunRecord& run : chain.runs) {
     (run.stage == Stage::kPretrain ? record.pretrain_id
      : run.stage == Stage::kTrain  ? record.train_id
@@ -65,6 +74,27 @@ CellRecord RecordOf(const OpenCell& cell, const Chain& chain) {
   record.status = chain.failure.ok() ? CellStatus::kDone : CellStatus::kFailed;
   record.message = chain.failure.message();
   return record;
+}
+
+absl::Status SavePlans(std::span<const Cell> cells, const Workspace& workspace,
+                       Tracker& tracker) {
+  std::vector<CellRecord> plans;
+  for (const Cell& cell : cells) {
+    if (!CheckConfig(cell.config).ok()) continue;
+    const OpenCell open = {cell, PeekInputs(cell.config, workspace.data_dir)};
+    if (open.inputs.ok()) plans.push_back(RecordOf(open, {}));
+  }
+  return tracker.SavePlans(plans);
+}
+
+absl::Status SaveTables(std::span<const Experiment> experiments,
+                        const Selection& selection, const Workspace& workspace,
+                        Tracker& tracker) {
+  FSL_ASSIGN_OR_RETURN(const auto cells, AllCells(experiments, selection));
+  FSL_RETURN_IF_ERROR(SavePlans(cells, workspace, tracker));
+  for (const Experiment& experiment : experiments)
+    FSL_RETURN_IF_ERROR(tracker.SaveTable(experiment.name, experiment.table));
+  return absl::OkStatus();
 }
 
 }  // namespace fsl

@@ -29,6 +29,16 @@ absl::Status CheckSomeHaveData(std::span<const OpenCell> cells);
 // `chain` is empty for a cell without data.
 CellRecord RecordOf(const OpenCell& cell, const Chain& chain);
 
+// Stores the recipe that each cell has now, whether or not it is to run, so
+// that records of other recipes become stale.
+absl::Status SavePlans(std::span<const Cell> cells, const Workspace& workspace,
+                       Tracker& tracker);
+
+// Stores the tables, and the plans of all their cells.
+absl::Status SaveTables(std::span<const Experiment> experiments,
+                        const Selection& selection, const Workspace& workspace,
+                        Tracker& tracker);
+
 }  // namespace fsl
 
 #endif  // FSL_RUNNER_CELLS_H_

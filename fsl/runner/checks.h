@@ -28,6 +28,11 @@ absl::Status CheckData(const RunConfig& config, Stage stage, const Pack& pack);
 absl::Status CheckUnseen(const RunConfig& config, const Pack& pack,
                          const std::set<std::string>& trained);
 
+// Whether weights that were trained on the named classes, and perhaps on
+// `unknown` others, may have seen one that the config tests on.
+bool MayHaveSeenTestClasses(const RunConfig& config, const Pack& pack,
+                            const std::set<std::string>& trained, bool unknown);
+
 }  // namespace fsl
 
 #endif  // FSL_RUNNER_CHECKS_H_

@@ -57,13 +57,13 @@ absl::StatusOr<Jobs> PlanJobs(std::span<const OpenCell> cells,
 }
 
 absl::Status PrepareJobs(std::span<const Experiment> experiments,
+                         const Selection& selection,
                          std::span<const OpenCell> cells,
                          const Workspace& workspace) {
   if (const fs::path jobs = workspace.jobs(); fs::is_directory(jobs))
     FSL_RETURN_IF_ERROR(MergeFiles({&jobs, 1}, workspace.database).status());
   FSL_ASSIGN_OR_RETURN(Tracker tracker, Tracker::Open(workspace.database));
-  for (const Experiment& experiment : experiments)
-    FSL_RETURN_IF_ERROR(tracker.SaveTable(experiment.name, experiment.table));
+  FSL_RETURN_IF_ERROR(SaveTables(experiments, selection, workspace, tracker));
   std::set<std::string> handed;
   for (const OpenCell& cell : cells) {
     std::vector<Link> links;
@@ -97,13 +97,15 @@ absl::Status RunJob(const Experiment& experiment, const OpenCell& cell,
     FSL_ASSIGN_OR_RETURN(const auto lease, workspace.AwaitLease(id));
     FSL_ASSIGN_OR_RETURN(Tracker tracker,
                          Tracker::Open(workspace.JobDatabase(id)));
-    if (at == stage) {
-      const absl::Status status =
-          Runner(workspace, tracker)
-              .RunLeased(config, at, pack, parent, cell.Label(), *lease);
-      if (!absl::IsAborted(status)) FSL_RETURN_IF_ERROR(status);
-    }
+    const absl::Status status = at == stage
+                                    ? Runner(workspace, tracker)
+                                          .RunLeased(config, at, pack, parent,
+                                                     cell.LabelAsRun(), *lease)
+                                    : absl::OkStatus();
+    if (!absl::IsAborted(status)) FSL_RETURN_IF_ERROR(status);
     FSL_ASSIGN_OR_RETURN(const auto run, tracker.FindRun(id));
+    // A finished run stays so if it fails when it is trained again.
+    if (run && run->status == RunStatus::kDone) FSL_RETURN_IF_ERROR(status);
     if (!run || run->status == RunStatus::kRunning ||
         run->status == RunStatus::kInterrupted) {
       return absl::AbortedError(absl::StrCat(

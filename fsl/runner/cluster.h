@@ -27,6 +27,7 @@ absl::StatusOr<Jobs> PlanJobs(std::span<const OpenCell> cells,
 // Brings the workspace's database up to date with earlier jobs, records in it
 // the cells that need no job, and hands the new jobs the runs they start from.
 absl::Status PrepareJobs(std::span<const Experiment> experiments,
+                         const Selection& selection,
                          std::span<const OpenCell> cells,
                          const Workspace& workspace);
 

@@ -146,4 +146,14 @@ absl::Status CheckUnseen(const RunConfig& config, const Pack& pack,
   return absl::OkStatus();
 }
 
+bool MayHaveSeenTestClasses(const RunConfig& config, const Pack& pack,
+                            const std::set<std::string>& trained,
+                            bool unknown) {
+  return !IsTiming(config) &&
+         (unknown || std::ranges::any_of(EvalClasses(config.eval(), pack),
+                                         [&](const PackClass& c) {
+                                           return trained.contains(c.name);
+                                         }));
+}
+
 }  // namespace fsl

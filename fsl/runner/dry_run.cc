@@ -102,7 +102,7 @@ absl::Status PrintPlan(std::span<const Experiment> experiments,
   Cost now, later;
   int width = 0;
   for (const OpenCell& cell : cells)
-    width = std::max<int>(width, cell.Label().size());
+    width = std::max<int>(width, cell.LabelAsRun().size());
   std::string experiment;
   for (const OpenCell& cell : cells) {
     if (std::exchange(experiment, cell.experiment) != cell.experiment)
@@ -130,7 +130,7 @@ absl::Status PrintPlan(std::span<const Experiment> experiments,
     }
     (cell.inputs.ok() ? now : later).Add(cost);
     if (cost.runs > 0) runs += "  " + cost.Text();
-    out << absl::StrFormat("  %-*s  seed %d%s\n", width, cell.Label(),
+    out << absl::StrFormat("  %-*s  seed %d%s\n", width, cell.LabelAsRun(),
                            cell.config.train().seed(),
                            absl::StripTrailingAsciiWhitespace(runs));
   }

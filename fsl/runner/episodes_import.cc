@@ -183,7 +183,8 @@ absl::Status Save(const Scores& scores, const std::string& method,
   for (CellRecord cell : cells) {
     cell.row_label = run.summary;
     cell.seed = run.seed;
-    cell.pretrain_id = cell.train_id = "";
+    cell.pretrain_id = cell.train_id = cell.backbone = "";
+    cell.recipe = RecipeHash({run});
     cell.eval_id = run.id;
     FSL_RETURN_IF_ERROR(tracker.SaveCell(cell));
     out << "  in " << cell.experiment << ", " << cell.column_label << "\n";

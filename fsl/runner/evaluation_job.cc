@@ -47,7 +47,9 @@ absl::StatusOr<RunOutcome> Test(const Job& job, const Learner& learner,
                               !config.allow_collapse()};
   const Loader loader(job.pack, EvalClasses(config, job.pack),
                       job.config.input(), at::Device(job.device));
-  RunOutcome outcome;
+  RunOutcome outcome{
+      .may_have_seen_test_classes = MayHaveSeenTestClasses(
+          job.config, job.pack, trained.classes, trained.unknown_classes)};
   FSL_ASSIGN_OR_RETURN(
       outcome.episodes,
       Evaluate(learner, trained.model, loader, evaluation,

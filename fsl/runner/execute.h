@@ -43,6 +43,7 @@ absl::StatusOr<RunOutcome> Execute(const Job& job, Observer& observer);
 struct GivenFacts {
   std::string digest;
   std::set<std::string> classes;  // that they are known to be trained on
+  bool unknown_classes = false;   // besides
   RunConfig config;
   bool states_config = false;  // so that it is no guess
 };

@@ -4,10 +4,12 @@
 #define FSL_RUNNER_EXPERIMENT_H_
 
 #include <ostream>
+#include <set>
 #include <span>
-#include <vector>
+#include <string>
 
 #include "absl/status/status.h"
+#include "fsl/report/measured_table.h"
 #include "fsl/runner/cells.h"  // IWYU pragma: export
 
 namespace fsl {
@@ -19,11 +21,31 @@ absl::Status RunExperiments(std::span<const Experiment> experiments,
                             const Selection& selection,
                             const Workspace& workspace, std::ostream& out);
 
-// The same for cells that are planned already. `selection` says what to print.
-absl::Status RunCells(std::span<const Experiment> experiments,
-                      std::span<const OpenCell> cells,
-                      const Selection& selection, const Workspace& workspace,
-                      std::ostream& out);
+// The parts of that, for cells that are planned already.
+
+// Runs and records cells, with one estimate of the time left for all that it
+// was told to expect.
+class CellRunner {
+ public:
+  CellRunner(const Workspace& workspace, Tracker& tracker)
+      : runner_(workspace, tracker), tracker_(tracker) {}
+
+  absl::Status Expect(std::span<const OpenCell> cells);
+  // Those of `cells` that belong to the table `shown`, to which it adds their
+  // data.
+  absl::Status Run(std::span<const OpenCell> cells, TableSelection& shown);
+  // kAborted if any has failed.
+  absl::Status Outcome() const;
+
+ private:
+  Runner runner_;
+  Tracker& tracker_;
+  std::set<std::string> tables_;
+  int expected_ = 0, started_ = 0, failed_ = 0;
+};
+
+absl::Status PrintTable(const Tracker& tracker, const TableSelection& shown,
+                        const Workspace& workspace, std::ostream& out);
 
 }  // namespace fsl
 

@@ -41,6 +41,29 @@ absl::Status CheckSuits(const RunConfig& config, const GivenFacts& given) {
   return absl::OkStatus();
 }
 
+absl::StatusOr<Inputs> Checked(RunConfig config, const Pack& train,
+                               const Pack& test) {
+  if (config.input().size() == 0)
+    config.mutable_input()->set_size(train.info().size);
+  Inputs inputs{config, train, test};
+  for (const Stage stage : Stages(config)) {
+    FSL_RETURN_IF_ERROR(CheckData(config, stage, inputs.pack(stage)));
+  }
+  GivenFacts given;
+  if (HasGivenWeights(config)) {
+    FSL_ASSIGN_OR_RETURN(given, ExamineGivenWeights(config));
+    FSL_RETURN_IF_ERROR(CheckSuits(config, given));
+    inputs.config.mutable_pretrain()->set_weights_digest(given.digest);
+  }
+  std::set<std::string> trained = given.classes;
+  for (const PackClass& c : train.Classes(Split::kTrain))
+    trained.insert(c.name);
+  FSL_RETURN_IF_ERROR(CheckUnseen(config, test, trained));
+  inputs.may_have_seen_test_classes =
+      MayHaveSeenTestClasses(config, test, trained, given.unknown_classes);
+  return inputs;
+}
+
 }  // namespace
 
 absl::StatusOr<Pack> OpenAs(const InputConfig& input,
@@ -57,29 +80,23 @@ absl::StatusOr<Pack> OpenAs(const InputConfig& input,
   return rotated->second;
 }
 
-absl::StatusOr<Inputs> OpenInputs(RunConfig config,
+absl::StatusOr<Inputs> OpenInputs(const RunConfig& config,
                                   const std::filesystem::path& data_dir) {
   FSL_ASSIGN_OR_RETURN(const Pack train,
                        OpenAs(config.input(), data_dir, config.dataset()));
   FSL_ASSIGN_OR_RETURN(const Pack test,
                        OpenAs(config.input(), data_dir, TestDataset(config)));
-  if (config.input().size() == 0)
-    config.mutable_input()->set_size(train.info().size);
-  Inputs inputs{config, train, test};
-  for (const Stage stage : Stages(config)) {
-    FSL_RETURN_IF_ERROR(CheckData(config, stage, inputs.pack(stage)));
-  }
-  std::set<std::string> trained;
-  for (const PackClass& c : train.Classes(Split::kTrain))
-    trained.insert(c.name);
-  FSL_RETURN_IF_ERROR(CheckUnseen(config, test, trained));
-  if (HasGivenWeights(config)) {
-    FSL_ASSIGN_OR_RETURN(const GivenFacts given, ExamineGivenWeights(config));
-    FSL_RETURN_IF_ERROR(CheckUnseen(config, test, given.classes));
-    FSL_RETURN_IF_ERROR(CheckSuits(config, given));
-    inputs.config.mutable_pretrain()->set_weights_digest(given.digest);
-  }
-  return inputs;
+  return Checked(config, train, test);
+}
+
+absl::StatusOr<Inputs> PeekInputs(const RunConfig& config,
+                                  const std::filesystem::path& data_dir) {
+  if (config.input().rotated_classes()) return OpenInputs(config, data_dir);
+  FSL_ASSIGN_OR_RETURN(const Pack train,
+                       PeekDataset(data_dir, config.dataset()));
+  FSL_ASSIGN_OR_RETURN(const Pack test,
+                       PeekDataset(data_dir, TestDataset(config)));
+  return Checked(config, train, test);
 }
 
 std::string DatasetOf(const RunRecord& run,
@@ -87,7 +104,7 @@ std::string DatasetOf(const RunRecord& run,
   std::vector<std::string> names = DatasetNames(data_dir);
   names.insert(names.begin(), run.dataset);
   for (const std::string& name : names) {
-    const absl::StatusOr<Pack> pack = OpenDataset(data_dir, name);
+    const absl::StatusOr<Pack> pack = PeekDataset(data_dir, name);
     if (pack.ok() && pack->info().fingerprint == run.data_fingerprint)
       return name;
   }

@@ -22,6 +22,7 @@ struct Inputs {
   RunConfig config;
   Pack train;
   Pack test;
+  bool may_have_seen_test_classes = false;
 };
 
 // A data set with the classes that `input` gives it.
@@ -31,7 +32,11 @@ absl::StatusOr<Pack> OpenAs(const InputConfig& input,
 
 // Opens the data and any given weights, and checks that they serve every stage.
 // A missing data set is kNotFound.
-absl::StatusOr<Inputs> OpenInputs(RunConfig config,
+absl::StatusOr<Inputs> OpenInputs(const RunConfig& config,
+                                  const std::filesystem::path& data_dir);
+
+// The same without checking the pixels, for those who will not use them.
+absl::StatusOr<Inputs> PeekInputs(const RunConfig& config,
                                   const std::filesystem::path& data_dir);
 
 // The name of the data set that has a run's fingerprint, or else the name that

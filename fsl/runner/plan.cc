@@ -128,7 +128,7 @@ absl::Status AddCells(const Experiment& experiment, const std::string& scale,
 
 }  // namespace
 
-absl::StatusOr<std::vector<Cell>> PlanCells(
+absl::StatusOr<std::vector<Cell>> AllCells(
     std::span<const Experiment> experiments, const Selection& selection) {
   if (!std::set<std::string>{"demo", "small", "paper"}.contains(
           selection.scale)) {
@@ -146,15 +146,22 @@ absl::StatusOr<std::vector<Cell>> PlanCells(
                AddCells(experiment, selection.scale, replacements, all)));
   }
   FSL_RETURN_IF_ERROR(replacements.CheckAllUsed());
+  for (Cell& cell : all) {
+    Override(selection.overrides, cell.config);
+    cell.variant = ToOneLine(selection.overrides);
+  }
+  return all;
+}
 
+absl::StatusOr<std::vector<Cell>> PlanCells(
+    std::span<const Experiment> experiments, const Selection& selection) {
+  FSL_ASSIGN_OR_RETURN(const auto all, AllCells(experiments, selection));
   std::vector<Cell> cells;
   std::vector<RunConfig> configs;
   std::vector<std::string> labels;
   for (Cell cell : all) {
     labels.push_back(cell.Label());
     if (!IsChosen(cell.row, cell.column, selection.only)) continue;
-    Override(selection.overrides, cell.config);
-    cell.variant = ToOneLine(selection.overrides);
     FSL_RETURN_IF_ERROR(Within(cell.Label(), CheckConfig(cell.config)));
     configs.push_back(cell.config);
     for (const uint32_t seed : selection.seeds) {

@@ -11,6 +11,7 @@
 
 #include "absl/status/statusor.h"
 #include "fsl/base/cell_label.h"
+#include "fsl/config/backbone_name.h"
 #include "fsl/proto/table.pb.h"
 
 namespace fsl {
@@ -35,6 +36,9 @@ struct Selection {
 // One training seed of one runnable entry.
 struct Cell {
   std::string Label() const { return CellLabel(row, column); }
+  std::string LabelAsRun() const {
+    return fsl::LabelAsRun(Label(), BackboneName(config.backbone()));
+  }
 
   std::string experiment;
   std::string row;
@@ -43,6 +47,11 @@ struct Cell {
   std::string scale;
   std::string variant;  // what was changed from the table's own config
 };
+
+// Every runnable cell once, whatever the selection's `only` and seeds. Refuses
+// an unsound table, but checks no config.
+absl::StatusOr<std::vector<Cell>> AllCells(
+    std::span<const Experiment> experiments, const Selection& selection);
 
 // The selected cells, table by table and row by row, each with a sound config.
 // Refuses an unsound table, and a selection that is empty or has a part without

@@ -1,7 +1,6 @@
 #include "fsl/runner/reproduce.h"
 
 #include "fsl/base/status.h"
-#include "fsl/config/text.h"
 #include "fsl/report/differences.h"
 #include "fsl/report/markdown.h"
 #include "fsl/runner/checks.h"
@@ -39,8 +38,7 @@ absl::StatusOr<std::vector<Step>> OpenSteps(const Lineage& lineage,
                                             const Workspace& workspace) {
   std::vector<Step> steps;
   for (const RunRecord& run : lineage) {
-    RunConfig config;
-    FSL_RETURN_IF_ERROR(ParseText(run.config, "run " + run.id, config));
+    RunConfig config = StoredConfig(run);
     const bool replaced = !asked.dataset.empty() &&
                           run.data_fingerprint == lineage[0].data_fingerprint;
     config.set_dataset(replaced ? asked.dataset

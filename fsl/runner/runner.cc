@@ -53,9 +53,17 @@ absl::StatusOr<Chain> Runner::RunAll(const Inputs& inputs,
       if (!link.done) break;
     }
     const size_t last = chain.runs.size() - 1;
-    if (links[last].done) return chain;
+    RunRecord& run = chain.runs[last];
+    if (links[last].done) {
+      // An upgraded database has the mark on all given weights.
+      if (run.may_have_seen_test_classes &&
+          !inputs.may_have_seen_test_classes) {
+        run.may_have_seen_test_classes = false;
+        FSL_RETURN_IF_ERROR(tracker_.ClearSeenMark(run.id));
+      }
+      return chain;
+    }
 
-    const RunRecord& run = chain.runs[last];
     absl::Status& status = failures_[run.id];
     if (status.ok()) {
       status = RunOne(inputs.config, run.stage, inputs.pack(run.stage),
@@ -85,38 +93,61 @@ absl::Status Runner::RunLeased(const RunConfig& config, Stage stage,
                                const std::string& label, const Lease& lease) {
   RunRecord run = DescribeRun(config, stage, pack, parent);
   run.provenance = workspace_.machine;
-  const Store store = workspace_.store();
   FSL_ASSIGN_OR_RETURN(const auto earlier, tracker_.FindRun(run.id));
-  if (earlier && earlier->status == RunStatus::kDone &&
-      (stage == Stage::kEval || std::filesystem::exists(store.Finished(
-                                    run.id, earlier->weights_hash)))) {
+  if (IsUsable(earlier)) {
     progress_.Plan(-Work(config, stage, pack));
     return absl::OkStatus();
   }
-  FSL_ASSIGN_OR_RETURN(const int64_t logged_steps, tracker_.LastStep(run.id));
-  const Job job{.id = run.id,
-                .stage = stage,
-                .config = StageConfig(config, stage, pack),
-                .pack = pack,
-                .store = store,
-                .parent_checkpoint =
-                    parent == nullptr
-                        ? ""
-                        : store.Finished(parent->id, parent->weights_hash),
-                .logged_steps = logged_steps,
-                .device = workspace_.machine.device,
-                .save_interval = workspace_.save_interval};
-
+  const Store store = workspace_.store();
+  Job job{.id = run.id,
+          .stage = stage,
+          .config = StageConfig(config, stage, pack),
+          .pack = pack,
+          .store = store,
+          .parent_checkpoint =
+              parent == nullptr
+                  ? ""
+                  : store.Finished(parent->id, parent->weights_hash),
+          .device = workspace_.machine.device,
+          .save_interval = workspace_.save_interval};
   const bool scratch = stage == Stage::kTrain && parent == nullptr;
-  progress_.Start(
-      absl::StrCat(label, ", ", Name(stage), scratch ? " from scratch" : ""),
-      Work(config, stage, pack), logged_steps > 0);
-  Recorder recorder(run, lease, workspace_, tracker_, progress_);
-  const absl::StatusOr<RunOutcome> result = Execute(job, recorder);
-  FSL_RETURN_IF_ERROR(recorder.End(result));
-  progress_.Finish(InWords(result));
-  if (result.ok()) std::filesystem::remove(store.Unfinished(run.id));
-  return result.status();
+  const auto work = [&](Tracker& tracker) {
+    FSL_ASSIGN_OR_RETURN(job.logged_steps, tracker.LastStep(run.id));
+    progress_.Start(
+        absl::StrCat(label, ", ", Name(stage), scratch ? " from scratch" : ""),
+        Work(config, stage, pack), job.logged_steps > 0);
+    Recorder recorder(run, lease, workspace_, tracker, progress_);
+    const absl::StatusOr<RunOutcome> result = Execute(job, recorder);
+    FSL_RETURN_IF_ERROR(recorder.End(result));
+    progress_.Finish(InWords(result));
+    if (result.ok()) std::filesystem::remove(store.Unfinished(run.id));
+    return result.status();
+  };
+  if (!earlier) return work(tracker_);
+  if (earlier->status == RunStatus::kDone) return Retrain(*earlier, work);
+  store.ClaimUnfinished(run.id);
+  return work(tracker_);
+}
+
+bool Runner::IsUsable(const std::optional<RunRecord>& run) const {
+  return run && run->status == RunStatus::kDone &&
+         (run->stage == Stage::kEval ||
+          std::filesystem::exists(
+              workspace_.store().Finished(run->id, run->weights_hash)));
+}
+
+absl::Status Runner::Retrain(const RunRecord& finished,
+                             absl::FunctionRef<absl::Status(Tracker&)> work) {
+  const std::string& id = finished.id;
+  const std::filesystem::path file = workspace_.store().Retraining(id);
+  FSL_ASSIGN_OR_RETURN(Tracker apart, Tracker::Open(file));
+  FSL_ASSIGN_OR_RETURN(const auto begun, apart.FindRun(id));
+  // With the earlier attempts besides its own, the new record wins a merge.
+  if (!begun) FSL_RETURN_IF_ERROR(apart.MergeRun(tracker_.path(), id));
+  if (!IsUsable(begun)) FSL_RETURN_IF_ERROR(work(apart));
+  if (!IsUsable(finished)) FSL_RETURN_IF_ERROR(tracker_.MergeRun(file, id));
+  std::filesystem::remove(file);
+  return absl::OkStatus();
 }
 
 }  // namespace fsl

@@ -2,10 +2,12 @@
 #define FSL_RUNNER_RUNNER_H_
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "fsl/runner/progress.h"
 #include "fsl/runner/survey.h"
@@ -43,6 +45,12 @@ class Runner {
                          const Lease& lease);
 
  private:
+  bool IsUsable(const std::optional<RunRecord>& run) const;
+  // Does a finished run again, for its checkpoint, by way of `work`. Its record
+  // stays as it is until the new one is complete.
+  absl::Status Retrain(const RunRecord& finished,
+                       absl::FunctionRef<absl::Status(Tracker&)> work);
+
   Workspace workspace_;
   Tracker& tracker_;
   Progress progress_;

@@ -6,6 +6,7 @@
 #include "fsl/config/text.h"
 #include "fsl/runner/checks.h"
 #include "fsl/runner/stages.h"
+#include "fsl/tracking/identity.h"
 
 namespace fsl {
 namespace {
@@ -20,6 +21,7 @@ absl::Status PrintRun(const Tracker& tracker, const RunRecord& run,
                            metric.name, metric.mean, metric.ci95, metric.unit,
                            metric.episodes, run.dataset);
   }
+  if (run.may_have_seen_test_classes) out << "It " << kSeenMark << ".\n";
   return absl::OkStatus();
 }
 
@@ -89,8 +91,7 @@ absl::Status EvaluateRun(const std::string& id_or_prefix,
   FSL_ASSIGN_OR_RETURN(Tracker tracker, Tracker::Open(workspace.database));
   FSL_ASSIGN_OR_RETURN(const RunRecord given, tracker.ResolveRun(id_or_prefix));
   FSL_ASSIGN_OR_RETURN(const RunRecord trained, WeightsOf(given, tracker));
-  RunConfig config;
-  FSL_RETURN_IF_ERROR(ParseText(given.config, "run " + given.id, config));
+  RunConfig config = StoredConfig(given);
   config.clear_pretrain();
   if (given.stage != Stage::kEval) {
     config.clear_objective();
@@ -131,7 +132,8 @@ absl::Status EvaluateRun(const std::string& id_or_prefix,
         Runner(workspace, tracker)
             .RunOne(config, Stage::kEval, pack, &trained, trained.id));
   }
-  return PrintRun(tracker, run, out);
+  FSL_ASSIGN_OR_RETURN(const RunRecord tested, tracker.ResolveRun(run.id));
+  return PrintRun(tracker, tested, out);
 }
 
 }  // namespace fsl

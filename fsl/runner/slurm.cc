@@ -8,25 +8,23 @@
 #include "fsl/base/process.h"
 #include "fsl/base/status.h"
 #include "fsl/runner/cluster.h"
+#include "fsl/runner/slurm_site.h"
 
 namespace fsl {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Slurm's default MaxArraySize allows no more.
-constexpr size_t kArraySize = 1000;
-
 // Slurm itself sends SIGTERM and requeues on preemption. Before the time limit
-// it sends only USR1, and only to the script.
+// it sends only USR1, and only to the script. One task's SLURM_JOB_ID is also
+// that of its whole array, so a task requeues itself by its index.
 constexpr char kScript[] = R"sh(#!/bin/bash
 #SBATCH --job-name=fsl-%s
-#SBATCH --array=0-%d
-#SBATCH --output=%%x-%%A_%%a.log
+%s
 #SBATCH --open-mode=append
 #SBATCH --requeue
 %s
-case $SLURM_ARRAY_TASK_ID in
+case %s in
 %sesac
 cd %s || exit
 
@@ -36,7 +34,7 @@ trap : TERM
   --threads="${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}" "${job[@]}" &
 while wait $!; status=$?; kill -0 $! 2>/dev/null; do :; done
 if [[ $status != 0 && $out_of_time && $SLURM_RESTART_COUNT -lt 100 ]]; then
-  scontrol requeue "$SLURM_JOB_ID"
+  scontrol requeue "%s"
 fi
 exit $status
 )sh";
@@ -48,8 +46,15 @@ std::string Words(const std::vector<std::string>& words) {
                        });
 }
 
-std::string Script(Stage stage, std::span<const OpenCell* const> cells,
-                   const Submission& submission) {
+// The jobs of one call of sbatch.
+struct Array {
+  Stage stage;
+  std::span<const OpenCell* const> cells;
+  bool plain;  // one job, where a site has no arrays
+};
+
+std::string Script(const Array& array, const Submission& submission) {
+  const auto& [stage, cells, plain] = array;
   std::string options, cases;
   // An evaluation saves nothing, so it would run out of time again.
   if (stage != Stage::kEval) options = "#SBATCH --signal=B:USR1@120\n";
@@ -67,9 +72,14 @@ std::string Script(Stage stage, std::span<const OpenCell* const> cells,
                absl::StrCat("--seeds=", cells[i]->config.train().seed())}),
         ") ;;\n");
   }
-  return absl::StrFormat(kScript, Name(stage), cells.size() - 1, options, cases,
-                         ShellWord(fs::current_path().string()),
-                         Words(submission.job_command));
+  return absl::StrFormat(
+      kScript, Name(stage),
+      plain ? "#SBATCH --output=%x-%j.log"
+            : absl::StrCat("#SBATCH --array=0-", cells.size() - 1,
+                           "\n#SBATCH --output=%x-%A_%a.log"),
+      options, plain ? "0" : "$SLURM_ARRAY_TASK_ID", cases,
+      ShellWord(fs::current_path().string()), Words(submission.job_command),
+      plain ? "$SLURM_JOB_ID" : "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID");
 }
 
 absl::Status CheckOptions(const Submission& submission) {
@@ -89,34 +99,54 @@ absl::Status CheckOptions(const Submission& submission) {
                     ". Run this on a Slurm login node, or add --dry_run.");
 }
 
-// Gives the array's id, or in a dry run a stand-in for it.
-absl::StatusOr<std::string> SubmitArray(Stage stage,
-                                        std::span<const OpenCell* const> cells,
-                                        const std::vector<std::string>& after,
-                                        const Submission& submission,
-                                        const fs::path& logs,
-                                        std::ostream& out) {
+// In a dry run the id is a stand-in.
+absl::StatusOr<SlurmJob> SubmitArray(const Array& array,
+                                     std::span<const SlurmJob> after,
+                                     const Submission& submission,
+                                     const fs::path& logs, std::ostream& out) {
   std::vector<std::string> command = {"sbatch", "--parsable",
                                       "--chdir=" + logs.string()};
   // Not afterok: one failed run must not hold back the other cells.
-  if (!after.empty())
-    command.push_back("--dependency=afterany:" + absl::StrJoin(after, ":"));
-  const std::string script = Script(stage, cells, submission);
+  if (!after.empty()) command.emplace_back("--dependency=afterany");
+  for (const SlurmJob& job : after) command.back() += ":" + job.id;
+  const std::string script = Script(array, submission);
   if (submission.dry_run) {
-    std::string name = absl::AsciiStrToUpper(Name(stage));
+    const std::string name = absl::AsciiStrToUpper(Name(array.stage));
     out << "# " << name << ": " << Words(command) << "\n" << script << "\n";
-    return name;
+    return SlurmJob{name};
   }
   const absl::StatusOr<std::string> answer = RunProcess(command, script);
   if (!answer.ok()) {
-    return InputError(
-        "sbatch refused the ", Name(stage),
-        " jobs, for the reason above. --sbatch gives it options.");
+    return InputError("sbatch refused the ", Name(array.stage),
+                      " jobs, for the reason above. --sbatch gives it options, "
+                      "and --only or --seeds makes the jobs fewer.");
   }
-  std::string id = answer->substr(0, answer->find_first_of(";\n"));
-  out << absl::StrFormat("%-8s  array %s, size %d\n", Name(stage), id,
-                         cells.size());
-  return id;
+  FSL_ASSIGN_OR_RETURN(SlurmJob job, SubmittedJob(*answer, logs));
+  out << absl::StrFormat("%-8s  array %s, size %d\n", Name(array.stage), job.id,
+                         array.cells.size());
+  return job;
+}
+
+// Submits all of `jobs` or none, and gives the number of arrays.
+absl::StatusOr<size_t> SubmitAll(const Jobs& jobs, const Submission& submission,
+                                 const fs::path& logs, std::ostream& out) {
+  const size_t limit = ArrayLimit(), size = std::max<size_t>(limit, 1);
+  std::vector<SlurmJob> submitted, before;
+  for (const Stage stage : {Stage::kPretrain, Stage::kTrain, Stage::kEval}) {
+    const std::span all = jobs[static_cast<int>(stage)];
+    std::vector<SlurmJob> own;
+    for (size_t i = 0; i < all.size(); i += size) {
+      const absl::StatusOr<SlurmJob> job = SubmitArray(
+          {stage, all.subspan(i, std::min(size, all.size() - i)), limit == 0},
+          before, submission, logs, out);
+      if (!job.ok())
+        return InputError(job.status().message(), Withdraw(submitted));
+      own.push_back(*job);
+      submitted.push_back(*job);
+    }
+    if (!own.empty()) before = own;
+  }
+  return submitted.size();
 }
 
 }  // namespace
@@ -130,30 +160,19 @@ absl::Status Submit(std::span<const Experiment> experiments,
   FSL_RETURN_IF_ERROR(CheckOptions(submission));
   const fs::path logs = workspace.jobs() / "logs";
   if (!submission.dry_run) {
-    FSL_RETURN_IF_ERROR(PrepareJobs(experiments, cells, workspace));
+    FSL_RETURN_IF_ERROR(PrepareJobs(experiments, selection, cells, workspace));
     fs::create_directories(logs);
   }
   FSL_ASSIGN_OR_RETURN(const Jobs jobs, PlanJobs(cells, workspace));
-  std::vector<std::string> before;
-  for (const Stage stage : {Stage::kPretrain, Stage::kTrain, Stage::kEval}) {
-    const std::span all = jobs[static_cast<int>(stage)];
-    std::vector<std::string> ids;
-    for (size_t i = 0; i < all.size(); i += kArraySize) {
-      FSL_ASSIGN_OR_RETURN(
-          ids.emplace_back(),
-          SubmitArray(stage,
-                      all.subspan(i, std::min(kArraySize, all.size() - i)),
-                      before, submission, logs, out));
-    }
-    if (!ids.empty()) before = ids;
-  }
+  FSL_ASSIGN_OR_RETURN(const size_t arrays,
+                       SubmitAll(jobs, submission, logs, out));
 
   const char* lead = submission.dry_run ? "# " : "";
   const auto missing = std::ranges::count_if(
       cells, [](const OpenCell& cell) { return !cell.inputs.ok(); });
   if (missing > 0)
     out << lead << missing << " cells have no job, as their data is missing.\n";
-  if (before.empty()) {
+  if (arrays == 0) {
     out << lead << "Nothing is left to run.\n";
   } else if (!submission.dry_run) {
     out << "Logs go to " << logs.string()

@@ -20,8 +20,9 @@ struct Submission {
   bool dry_run = false;
 };
 
-// Submits a job array for each stage that has work, each after the one before.
-// A dry run prints their scripts and writes nothing.
+// Submits job arrays for each stage that has work, each stage after the one
+// before. If one is refused, the earlier ones are cancelled. A dry run prints
+// their scripts and writes nothing.
 absl::Status Submit(std::span<const Experiment> experiments,
                     const Selection& selection, const Submission& submission,
                     const Workspace& workspace, std::ostream& out);

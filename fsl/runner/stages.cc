@@ -3,15 +3,13 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "fsl/base/hash.h"
 #include "fsl/config/fields.h"
 #include "fsl/config/meaning.h"
 #include "fsl/config/text.h"
+#include "fsl/tracking/identity.h"
 
 namespace fsl {
 namespace {
-
-constexpr int kIdDigits = 16;
 
 std::string Summary(const RunConfig& config, Stage stage, bool scratch) {
   const std::string backbone(
@@ -42,12 +40,8 @@ bool Crops(const RunConfig& config) {
 
 std::vector<std::string> Departures(const RunConfig& config,
                                     const PackInfo& pack) {
+  if (HasGivenWeights(config)) return {};
   std::vector<std::string> departures = pack.departures;
-  if (HasGivenWeights(config)) {
-    return {
-        "Unless fsl trained the given weights, they were trained on unknown "
-        "classes, which may include the test classes."};
-  }
   const InputConfig& input = config.input();
   if (std::max(input.size(), input.resize_to()) > pack.size) {
     departures.push_back(absl::StrCat("The stored images are enlarged from ",
@@ -132,7 +126,7 @@ RunConfig StageConfig(const RunConfig& config, Stage stage, const Pack& pack) {
 
 RunRecord DescribeRun(const RunConfig& config, Stage stage, const Pack& pack,
                       const RunRecord* parent) {
-  RunConfig own = StageConfig(config, stage, pack);
+  const RunConfig own = StageConfig(config, stage, pack);
   RunRecord run;
   run.stage = stage;
   run.summary = Summary(config, stage,
@@ -146,16 +140,11 @@ RunRecord DescribeRun(const RunConfig& config, Stage stage, const Pack& pack,
   run.data_fingerprint = pack.info().fingerprint;
   run.numerics_version = kNumericsVersion;
   run.departures = Departures(own, pack.info());
-
-  ClearWhatChangesNoResult(own);
-  Hasher id;
-  id.Add(Name(stage)).Add(Canonical(own)).Add(run.data_fingerprint);
-  id.Add(absl::StrCat(kNumericsVersion));
   if (parent != nullptr) {
     run.parent_id = parent->id;
-    id.Add(parent->id).Add(parent->weights_hash);
+    run.parent_weights = parent->weights_hash;
   }
-  run.id = id.Hex().substr(0, kIdDigits);
+  run.id = RunId(run);
   return run;
 }
 

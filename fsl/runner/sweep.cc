@@ -1,13 +1,9 @@
 #include "fsl/runner/sweep.h"
 
 #include <algorithm>
-#include <ranges>
-#include <set>
+#include <functional>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
 #include "fsl/base/hash.h"
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
@@ -15,85 +11,44 @@
 #include "fsl/config/text.h"
 #include "fsl/runner/checks.h"
 #include "fsl/runner/experiment.h"
+#include "fsl/runner/grid.h"
 #include "fsl/runner/single.h"
+#include "fsl/runner/stages.h"
 
 namespace fsl {
 namespace {
 
-constexpr size_t kMaxCells = 10'000;
+using Rows = std::vector<Table::Row>;
 
-struct Point {
-  std::vector<std::string> settings;  // each FIELD=VALUE
-  RunConfig changes;
-};
+// The columns. A sweep that would meet no test class has the first alone.
+constexpr int kRanking = 0, kTest = 1;
 
-absl::StatusOr<RunConfig> ParseSetting(const std::string& field,
-                                       std::string value) {
-  const std::vector<std::string> path = absl::StrSplit(field, '.');
-  const bool is_text = path.back() == "dataset" || path.back() == "weights";
-  if (is_text && value.find_first_of("\"'") != 0)
-    value = "\"" + absl::CEscape(value) + "\"";
-  RunConfig changes;
-  FSL_RETURN_IF_ERROR(ParseText(absl::StrJoin(path, " { ") + ": " + value +
-                                    std::string(path.size() - 1, '}'),
-                                "--grid, " + field, changes));
-  return changes;
+bool MeetsTestClasses(const RunConfig& config) {
+  return config.eval().split() != EvalConfig::VAL && !IsTiming(config);
 }
 
-absl::StatusOr<std::vector<Point>> ParseGrid(const Sweep& sweep) {
-  // Spaces part the axes, unless they stand beside = or a comma.
-  const std::string grid = absl::StrReplaceAll(
-      absl::StrJoin(absl::StrSplit(sweep.grid, absl::ByAnyChar(" \t\r\n;"),
-                                   absl::SkipEmpty()),
-                    " "),
-      {{" = ", "="},
-       {" =", "="},
-       {"= ", "="},
-       {" , ", ","},
-       {" ,", ","},
-       {", ", ","}});
-  std::vector<Point> points(1);
-  std::set<std::string> fields;
-  for (const std::string_view axis :
-       absl::StrSplit(grid, ' ', absl::SkipEmpty())) {
-    const auto [field, list] = std::pair<std::string, std::string>(
-        absl::StrSplit(axis, absl::MaxSplits('=', 1)));
-    const std::vector<std::string> values =
-        absl::StrSplit(list, ',', absl::SkipEmpty());
-    if (values.empty() || !fields.insert(field).second ||
-        std::set(values.begin(), values.end()).size() < values.size()) {
-      return InputError("--grid: \"", axis,
-                        "\" must be a new field with different values, such as "
-                        "train.optimizer.rate=0.1,0.01.");
-    }
-    if (points.size() * values.size() * sweep.seeds.size() > kMaxCells) {
-      return InputError("--grid: the limit is ", kMaxCells,
-                        " points times seeds. Divide the sweep.");
-    }
-    std::vector<Point> longer;
-    for (const Point& point : points) {
-      for (const std::string& value : values) {
-        FSL_ASSIGN_OR_RETURN(const RunConfig changes,
-                             ParseSetting(field, value));
-        longer.push_back(point);
-        longer.back().settings.push_back(field + "=" + value);
-        Override(changes, longer.back().changes);
-      }
-    }
-    points = std::move(longer);
-  }
-  if (points[0].changes.train().has_seed() ||
-      sweep.overrides.train().has_seed())
+absl::Status CheckSweepable(const RunConfig& changes, const Sweep& sweep) {
+  if (changes.train().has_seed() || sweep.overrides.train().has_seed())
     return InputError("train.seed: give training seeds with --seeds.");
-  return points;
+  const EvalConfig& test = changes.eval();
+  if (test.has_split() || test.has_dataset() || test.has_kind()) {
+    return InputError(
+        "--grid: all points are ranked on the same classes, so it cannot vary "
+        "eval.split, eval.dataset or eval.kind. Give one value with --set, and "
+        "try others on the best run with `fsl eval`.");
+  }
+  return absl::OkStatus();
 }
 
 // The table as earlier sweeps left it, or else a new one.
 Experiment Begin(const Sweep& sweep, const RunConfig& base,
                  const Workspace& workspace) {
-  Experiment experiment{
-      absl::StrCat("sweep_", sweep.file.stem().string(), "_",
-                   Hasher().Add(Canonical(base)).Hex().substr(0, 6))};
+  const bool tests = MeetsTestClasses(base);
+  Hasher content;
+  content.Add(Canonical(base));
+  if (tests) content.Add("--set=" + ToOneLine(sweep.overrides));
+  Experiment experiment{absl::StrCat("sweep_", sweep.file.stem().string(), "_",
+                                     content.Hex().substr(0, 6))};
   if (const auto tracker = Tracker::OpenReadOnly(workspace.database);
       tracker.ok()) {
     experiment.table = tracker->LoadTable(experiment.name).value_or(Table());
@@ -103,13 +58,72 @@ Experiment Begin(const Sweep& sweep, const RunConfig& base,
   table.set_sweep(true);
   table.set_title(experiment.name);
   *table.mutable_base()->mutable_config() = base;
-  table.add_column()->set_label("accuracy");
-  if (base.eval().split() != EvalConfig::VAL) {
-    table.set_note(
-        "These are not validation classes. To choose a setting, sweep with "
-        "`--set='eval { split: VAL }'`.");
-  }
+  table.add_column()->set_label(tests ? "validation" : "accuracy");
+  if (!tests) return experiment;
+  table.add_column()->set_label("test");
+  table.set_note(
+      "Rows are ranked on the validation classes. A sweep scores the test "
+      "classes for the best row alone.");
   return experiment;
+}
+
+// The rows of `points`, which the table gains if it lacks them.
+Rows AddRows(const std::vector<Point>& points, Table& table) {
+  Rows rows;
+  for (const auto& [settings, changes] : points) {
+    Table::Row& row = rows.emplace_back();
+    row.set_label(settings.empty() ? "as written"
+                                   : absl::StrJoin(settings, ", "));
+    *row.mutable_layer()->mutable_config() = changes;
+    if (std::ranges::count(table.row(), row.label(), &Table::Row::label) == 0)
+      *table.add_row() = row;
+  }
+  return rows;
+}
+
+// Makes the cells of a sweep's table.
+struct Planner {
+  std::vector<Cell> Cells(const Rows& rows, int column) const {
+    std::vector<Cell> cells;
+    for (const Table::Row& row : rows) {
+      RunConfig config = base, variant = sweep.overrides;
+      Override(row.layer().config(), config);
+      Override(row.layer().config(), variant);
+      if (column == kRanking && MeetsTestClasses(base)) {
+        config.mutable_eval()->clear_dataset();
+        config.mutable_eval()->set_split(EvalConfig::VAL);
+      }
+      for (const uint32_t seed : sweep.seeds) {
+        config.mutable_train()->set_seed(seed);
+        cells.push_back({experiment.name, row.label(),
+                         experiment.table.column(column).label(), config, scale,
+                         ToOneLine(variant)});
+      }
+    }
+    return cells;
+  }
+
+  const Sweep& sweep;
+  const RunConfig& base;
+  const Experiment& experiment;
+  std::string scale;
+};
+
+// Puts the best rows first. Gives whether any has finished all its seeds.
+bool Rank(const MeasuredTable& measured, Table& table) {
+  const auto score = [&](const MeasuredRow& row) {
+    const MeasuredCell& cell = row.cells[kRanking];
+    return cell.done.size() == measured.selection.seeds.size() &&
+                   cell.metrics.contains("accuracy")
+               ? cell.metrics.at("accuracy").estimate.mean
+               : -1;
+  };
+  std::vector<MeasuredRow> rows = measured.rows;
+  std::erase_if(rows, [](const MeasuredRow& row) { return row.IsImported(); });
+  std::ranges::stable_sort(rows, std::greater(), score);
+  table.clear_row();
+  for (const MeasuredRow& row : rows) *table.add_row() = row.definition;
+  return score(rows[0]) >= 0;
 }
 
 }  // namespace
@@ -119,39 +133,58 @@ absl::Status RunSweep(const Sweep& sweep, const Workspace& workspace,
   FSL_ASSIGN_OR_RETURN(RunConfig base,
                        ReadConfigFile(sweep.file, sweep.overrides));
   base.mutable_train()->clear_seed();
-  FSL_ASSIGN_OR_RETURN(const std::vector<Point> points, ParseGrid(sweep));
+  FSL_ASSIGN_OR_RETURN(const auto points,
+                       ParseGrid(sweep.grid, sweep.seeds.size()));
+  FSL_RETURN_IF_ERROR(CheckSweepable(points[0].changes, sweep));
   Experiment experiment = Begin(sweep, base, workspace);
   Table& table = experiment.table;
+  const Rows rows = AddRows(points, table);
+  const int last = table.column_size() - 1;
 
-  std::vector<Cell> cells;
+  Planner planner{sweep, base, experiment, "custom"};
   std::vector<RunConfig> configs;
-  Selection selection{.scale = "custom", .seeds = sweep.seeds};
-  for (const auto& [settings, changes] : points) {
-    const std::string label =
-        settings.empty() ? "as written" : absl::StrJoin(settings, ", ");
-    if (std::ranges::count(table.row(), label, &Table::Row::label) == 0) {
-      Table::Row& row = *table.add_row();
-      row.set_label(label);
-      *row.mutable_layer()->mutable_config() = changes;
-    }
-    RunConfig config = base, variant = sweep.overrides;
-    Override(changes, config);
-    Override(changes, variant);
-    FSL_RETURN_IF_ERROR(Within(label, CheckConfig(config)));
-    configs.push_back(config);
-    if (IsDemoDataset(config.dataset())) selection.scale = "demo";
-    for (const uint32_t seed : sweep.seeds) {
-      config.mutable_train()->set_seed(seed);
-      cells.push_back({experiment.name, label, table.column(0).label(), config,
-                       "", ToOneLine(variant)});
-    }
+  for (const Cell& cell : planner.Cells(rows, last)) {
+    FSL_RETURN_IF_ERROR(Within(cell.row, CheckConfig(cell.config)));
+    configs.push_back(cell.config);
+    if (IsDemoDataset(cell.config.dataset())) planner.scale = "demo";
   }
   FSL_RETURN_IF_ERROR(Within("--set", CheckApplies(sweep.overrides, configs)));
   FSL_RETURN_IF_ERROR(
       Within("--grid", CheckApplies(points[0].changes, configs)));
-  for (Cell& cell : cells) cell.scale = selection.scale;
-  FSL_ASSIGN_OR_RETURN(const auto open, OpenCells(cells, workspace));
-  return RunCells({&experiment, 1}, open, selection, workspace, out);
+  // Any of them may be the best, so all must be fit for the test.
+  FSL_ASSIGN_OR_RETURN(auto cells,
+                       OpenCells(planner.Cells(rows, last), workspace));
+  FSL_RETURN_IF_ERROR(CheckSomeHaveData(cells));
+  FSL_ASSIGN_OR_RETURN(cells,
+                       OpenCells(planner.Cells(rows, kRanking), workspace));
+
+  FSL_ASSIGN_OR_RETURN(Tracker tracker, Tracker::Open(workspace.database));
+  FSL_RETURN_IF_ERROR(tracker.SaveTable(experiment.name, table));
+  for (int column = 0; column <= last; ++column) {
+    FSL_RETURN_IF_ERROR(SavePlans(
+        planner.Cells({table.row().begin(), table.row().end()}, column),
+        workspace, tracker));
+  }
+  TableSelection shown{.experiment = experiment.name,
+                       .scale = planner.scale,
+                       .numerics_version = kNumericsVersion,
+                       .seeds = {sweep.seeds.begin(), sweep.seeds.end()}};
+  CellRunner runner(workspace, tracker);
+  FSL_RETURN_IF_ERROR(runner.Expect(cells));
+  FSL_RETURN_IF_ERROR(runner.Run(cells, shown));
+
+  FSL_ASSIGN_OR_RETURN(const MeasuredTable measured,
+                       MeasureTable(tracker, shown));
+  const bool has_best = Rank(measured, table);
+  FSL_RETURN_IF_ERROR(tracker.SaveTable(experiment.name, table));
+  if (has_best && last == kTest) {
+    FSL_ASSIGN_OR_RETURN(
+        cells, OpenCells(planner.Cells({table.row(0)}, kTest), workspace));
+    FSL_RETURN_IF_ERROR(runner.Expect(cells));
+    FSL_RETURN_IF_ERROR(runner.Run(cells, shown));
+  }
+  FSL_RETURN_IF_ERROR(PrintTable(tracker, shown, workspace, out));
+  return runner.Outcome();
 }
 
 }  // namespace fsl

@@ -22,8 +22,9 @@ struct Sweep {
 };
 
 // Runs every point of the grid with every seed, as a table with a row for each
-// point. The table is named after the file and its content, so later sweeps of
-// the same config add to it.
+// point, ranked on the validation classes. Then tests the best. The table is
+// named after the file and its content, so later sweeps of the same config add
+// to it.
 absl::Status RunSweep(const Sweep& sweep, const Workspace& workspace,
                       std::ostream& out);
 

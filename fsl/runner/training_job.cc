@@ -112,8 +112,11 @@ absl::Status Monitor(const Job& job, const Model& model, int64_t step,
 
 absl::StatusOr<GivenFacts> ExamineGivenWeights(const RunConfig& config) {
   FSL_ASSIGN_OR_RETURN(const GivenWeights given, GivenWeightsOf(config));
-  GivenFacts facts{
-      given.digest, given.checkpoint.classes, {}, given.states_config};
+  GivenFacts facts{given.digest,
+                   given.checkpoint.classes,
+                   given.checkpoint.unknown_classes,
+                   {},
+                   given.states_config};
   FSL_RETURN_IF_ERROR(ParseText(given.checkpoint.config,
                                 config.pretrain().weights(), facts.config));
   return facts;

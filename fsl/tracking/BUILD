@@ -10,6 +10,18 @@ cc_library(
 )
 
 cc_library(
+    name = "identity",
+    srcs = ["identity.cc"],
+    hdrs = ["identity.h"],
+    deps = [
+        ":records",
+        "//fsl/base:hash",
+        "//fsl/config:fields",
+        "//fsl/config:meaning",
+    ],
+)
+
+cc_library(
     name = "statistics",
     srcs = ["statistics.cc"],
     hdrs = ["statistics.h"],
@@ -29,11 +41,22 @@ cc_library(
 
 cc_library(
     name = "schema",
-    srcs = ["schema.cc"],
-    hdrs = ["schema.h"],
+    srcs = [
+        "gaps.cc",
+        "schema.cc",
+        "schema_steps.h",
+        "stored_runs.cc",
+    ],
+    hdrs = [
+        "gaps.h",
+        "schema.h",
+        "stored_runs.h",
+    ],
     deps = [
         ":database",
+        ":identity",
         "//fsl/base:status",
+        "//fsl/config:backbone_name",
         "//third_party:abseil",
     ],
 )

@@ -1,7 +1,11 @@
 #include "fsl/tracking/database.h"
 
+#include <fcntl.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
+#include <atomic>
+#include <cerrno>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -19,6 +23,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "fsl/base/status.h"
 #include "glog/logging.h"
 
@@ -36,6 +41,22 @@ int WaitForLock(void* connection, int tries) {
       << " is locked by another program; waiting for it";
   sqlite3_sleep(kRetryMilliseconds);
   return 1;
+}
+
+// SQLite takes a file system's refusal of all locks for another program's lock.
+bool LacksLocks(const std::filesystem::path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return false;
+  const absl::Cleanup unlock = [file] { close(file); };
+  // SQLite locks other bytes.
+  const struct flock first_byte = {.l_type = F_RDLCK, .l_len = 1};
+  return fcntl(file, F_SETLK, &first_byte) != 0 && errno != EAGAIN &&
+         errno != EACCES;
+}
+
+bool IsNamedAfterARun(const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  return name.find_first_not_of("0123456789abcdef") == 16 && name[16] == '.';
 }
 
 int Bind(sqlite3_stmt* statement, int index, int64_t value) {
@@ -107,16 +128,46 @@ void Database::Release::operator()(sqlite3_stmt* statement) const {
 
 absl::StatusOr<Database> Database::Open(const std::filesystem::path& path,
                                         Access access) {
+  const std::string uri = absl::StrCat(
+      "file://",
+      absl::StrReplaceAll((std::filesystem::current_path() / path).string(),
+                          {{"%", "%25"}, {"?", "%3f"}, {"#", "%23"}}),
+      access == Access::kRead ? "?mode=ro" : "?mode=rwc");
+  absl::StatusOr<Database> database = Connect(path, uri);
+  if (!database.ok() || !LacksLocks(path)) return database;
+  if (IsNamedAfterARun(path)) return Connect(path, uri + "&nolock=1");
+  return absl::FailedPreconditionError(absl::StrCat(
+      path.string(),
+      ": its file system has no POSIX locks, which SQLite needs; name a file "
+      "on another disk with --db, or make this one a symbolic link to it"));
+}
+
+absl::StatusOr<Database> Database::CopyToMemory() const {
+  static std::atomic<int> copies = 0;
+  FSL_ASSIGN_OR_RETURN(
+      Database copy,
+      Connect(path_, absl::StrCat("file:/", ++copies, "?vfs=memdb")));
+  sqlite3* to = copy.connection_.get();
+  sqlite3_int64 limit = std::numeric_limits<sqlite3_int64>::max();
+  sqlite3_file_control(to, "main", SQLITE_FCNTL_SIZE_LIMIT, &limit);
+  sqlite3_backup* backup =
+      sqlite3_backup_init(to, "main", connection_.get(), "main");
+  if (backup == nullptr) return copy.Check(sqlite3_errcode(to));
+  const int code = sqlite3_backup_step(backup, -1);
+  sqlite3_backup_finish(backup);
+  FSL_RETURN_IF_ERROR(copy.Check(code));
+  return copy;
+}
+
+absl::StatusOr<Database> Database::Connect(const std::filesystem::path& path,
+                                           const std::string& uri) {
   Database database;
   database.path_ = path;
-  // An absolute path is never taken for ":memory:" or a URI.
+  database.uri_ = uri;
   sqlite3* connection = nullptr;
   const int code = sqlite3_open_v2(
-      (std::filesystem::current_path() / path).c_str(), &connection,
-      SQLITE_OPEN_URI | (access == Access::kRead
-                             ? SQLITE_OPEN_READONLY
-                             : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE),
-      nullptr);
+      uri.c_str(), &connection,
+      SQLITE_OPEN_URI | SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, nullptr);
   database.connection_.reset(connection);
   FSL_RETURN_IF_ERROR(database.Check(code));
   database.Set(Patience::kEndless);

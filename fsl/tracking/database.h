@@ -59,9 +59,13 @@ class Database {
   // give up soon with kUnavailable.
   enum class Patience : uint8_t { kEndless, kBrief };
 
-  // kWrite creates a missing file.
+  // kWrite creates a missing file. On a file system without POSIX locks it
+  // opens only a file that is named after a run, as "ID.db": the run's lease
+  // gives that one writer.
   static absl::StatusOr<Database> Open(const std::filesystem::path& path,
                                        Access access);
+  // A copy that can be changed, under the same path().
+  absl::StatusOr<Database> CopyToMemory() const;
 
   // Several statements, without parameters.
   absl::Status Script(const std::string& sql);
@@ -88,6 +92,8 @@ class Database {
   absl::StatusOr<QueryResult> Query(const std::string& sql) const;
 
   const std::filesystem::path& path() const { return path_; }
+  // What to ATTACH, while this connection lasts.
+  const std::string& uri() const { return uri_; }
 
  private:
   struct Release {
@@ -98,6 +104,9 @@ class Database {
 
   Database() = default;
 
+  static absl::StatusOr<Database> Connect(const std::filesystem::path& path,
+                                          const std::string& uri);
+
   // Compiles the first statement of `sql`, and removes it from `sql`. Null if
   // there are only blanks and comments.
   absl::StatusOr<Statement> Prepare(std::string_view& sql) const;
@@ -105,6 +114,7 @@ class Database {
   void Set(Patience patience);
 
   std::filesystem::path path_;
+  std::string uri_;
   std::unique_ptr<sqlite3, Release> connection_;
   mutable std::map<std::string, Statement, std::less<>> prepared_;
 };

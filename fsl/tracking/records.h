@@ -29,10 +29,11 @@ struct Provenance {
 struct RunRecord {
   std::string id;  // 16 hexadecimal digits
   Stage stage = Stage::kTrain;
-  std::string parent_id;  // the run whose weights it starts from, or empty
-  std::string summary;    // such as "FEAT + MLMT, CONV4, 5-way 1-shot"
-  std::string config;     // this stage's resolved RunConfig, as text
-  int64_t seed = 0;       // this stage's own
+  std::string parent_id;       // the run whose weights it starts from, or empty
+  std::string parent_weights;  // their hash
+  std::string summary;         // such as "FEAT + MLMT, CONV4, 5-way 1-shot"
+  std::string config;          // this stage's resolved RunConfig, as text
+  int64_t seed = 0;            // this stage's own
   std::string dataset;
   std::string data_fingerprint;
   int numerics_version = 0;
@@ -45,9 +46,16 @@ struct RunRecord {
   std::string message;  // why it failed
   std::string weights_hash;
   int64_t selected_step = 0;
-  std::string started_at, ended_at;  // UTC, ISO 8601
-  double seconds = 0;                // of work, over all attempts
+  std::string started_at, ended_at;         // UTC, ISO 8601
+  double seconds = 0;                       // of work, over all attempts
+  bool may_have_seen_test_classes = false;  // of an evaluation
 };
+
+// A run after those whose weights it stands on.
+using Lineage = std::vector<RunRecord>;
+
+// How reports word that mark.
+inline constexpr char kSeenMark[] = "may have seen the test classes";
 
 // An evaluation that another program scored has this device, and its cells
 // have row labels that end so.
@@ -99,6 +107,7 @@ struct RunOutcome {
   double seconds = 0;  // of this attempt
   std::vector<EpisodeMetric> episodes;
   Arrays arrays;
+  bool may_have_seen_test_classes = false;
 };
 
 enum class CellStatus : uint8_t { kDone, kFailed, kMissing };
@@ -114,6 +123,11 @@ struct CellRecord {
   CellStatus status = CellStatus::kDone;
   std::string message;
   std::string pretrain_id, train_id, eval_id;  // empty where not reached
+  std::string recipe;    // RecipeHash of the runs that it asks for
+  std::string backbone;  // such as "Conv4"
+
+  // The tracker sets this, by the rule of the view `cell_seeds`.
+  bool stale = false;
 };
 
 // The words that the database uses, such as "pretrain" and "done".

@@ -14,11 +14,12 @@ namespace fsl {
 // Both refuse a file that is foreign, corrupt or from a newer version, and
 // leave it as it is.
 
-// Creates what is missing: the folders, the file and the tables. Any number of
-// processes may do so together.
+// Creates what is missing (the folders, the file and the tables), and upgrades
+// an older file. Any number of processes may do so together.
 absl::StatusOr<Database> OpenResultsToWrite(const std::filesystem::path& path);
 
-// kNotFound if there is no database yet. Creates nothing.
+// kNotFound if there is no database yet. Changes nothing: an older file is
+// upgraded in memory.
 absl::StatusOr<Database> OpenResultsToRead(const std::filesystem::path& path);
 
 }  // namespace fsl

@@ -10,11 +10,11 @@
 namespace fsl {
 
 // The folder of checkpoints. A finished one's name also holds its weights'
-// hash, so databases that trained one run on different machines can share the
-// folder.
+// hash, and an unfinished one's the name of its database, so databases that
+// train one run on different machines can share the folder.
 struct Store {
   static Store Beside(const std::filesystem::path& database) {
-    return {database.parent_path() / "checkpoints"};
+    return {database.parent_path() / "checkpoints", database.filename()};
   }
 
   std::filesystem::path Finished(const std::string& id,
@@ -22,7 +22,18 @@ struct Store {
     return folder / (id + "-" + weights_hash.substr(0, 8) + ".ckpt");
   }
   std::filesystem::path Unfinished(const std::string& id) const {
-    return folder / (id + ".resume");
+    return folder / (id + "." + database + ".resume");
+  }
+  // Takes over the state that a database of version 1 left, without its name.
+  void ClaimUnfinished(const std::string& id) const {
+    std::error_code none_left;
+    if (!std::filesystem::exists(Unfinished(id), none_left))
+      std::filesystem::rename(folder / (id + ".resume"), Unfinished(id),
+                              none_left);
+  }
+  // Records a finished run while it is done again for its checkpoint.
+  std::filesystem::path Retraining(const std::string& id) const {
+    return folder / (id + "." + database + ".again");
   }
   std::filesystem::path LeaseOf(const std::string& id) const {
     return folder / "leases" / id;
@@ -36,6 +47,7 @@ struct Store {
   }
 
   std::filesystem::path folder;
+  std::string database;
 };
 
 }  // namespace fsl

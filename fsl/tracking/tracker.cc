@@ -34,13 +34,15 @@ absl::Status RequireRun(const Database& database, const std::string& id) {
 absl::Status MarkRunning(Database& database, const RunRecord& run) {
   FSL_RETURN_IF_ERROR(database.Execute(
       "INSERT INTO runs (id, stage, parent_id, summary, config, seed, dataset, "
-      "data_fingerprint, numerics_version, status) "
-      "VALUES (?1, ?2, nullif(?3, ''), ?4, ?5, ?6, ?7, ?8, ?9, 'running') "
+      "data_fingerprint, numerics_version, parent_weights, status) "
+      "VALUES (?1, ?2, nullif(?3, ''), ?4, ?5, ?6, ?7, ?8, ?9, ?10, 'running') "
       "ON CONFLICT (id) DO UPDATE SET parent_id = excluded.parent_id, "
-      "summary = ?4, config = ?5, dataset = ?7, status = 'running', "
+      "parent_weights = ?10, summary = ?4, config = ?5, dataset = ?7, status = "
+      "'running', "
       "message = '', weights_hash = '', selected_step = 0, ended_at = NULL",
       {run.id, Name(run.stage), run.parent_id, run.summary, run.config,
-       run.seed, run.dataset, run.data_fingerprint, run.numerics_version}));
+       run.seed, run.dataset, run.data_fingerprint, run.numerics_version,
+       run.parent_weights}));
   FSL_RETURN_IF_ERROR(
       database.Execute("DELETE FROM departures WHERE run_id = ?", {run.id}));
   int64_t position = 0;
@@ -155,9 +157,18 @@ absl::Status Tracker::EndRun(const std::string& id, const RunOutcome& outcome) {
     return database_.Execute(
         "UPDATE runs SET status = ?, message = ?, weights_hash = ?, "
         "selected_step = ?, seconds = seconds + ?, "
+        "may_have_seen_test_classes = ?, "
         "ended_at = strftime('%Y-%m-%dT%H:%M:%SZ') WHERE id = ?",
         {Name(outcome.status), outcome.message, outcome.weights_hash,
-         outcome.selected_step, outcome.seconds, id});
+         outcome.selected_step, outcome.seconds,
+         outcome.may_have_seen_test_classes, id});
+  });
+}
+
+absl::Status Tracker::ClearSeenMark(const std::string& id) {
+  return database_.Transaction([&] {
+    return database_.Execute(
+        "UPDATE runs SET may_have_seen_test_classes = 0 WHERE id = ?", {id});
   });
 }
 

@@ -46,9 +46,13 @@ class Tracker {
   // Stores each episode's values, with their mean and interval. Refuses a
   // metric that is empty or not finite.
   absl::Status EndRun(const std::string& id, const RunOutcome& outcome);
+  // For an evaluation whose weights prove not to have seen the test classes.
+  absl::Status ClearSeenMark(const std::string& id);
 
   // The provenance is that of the last attempt that began at step 0.
   absl::StatusOr<std::optional<RunRecord>> FindRun(const std::string& id) const;
+  // As far back as the database has them. Never empty.
+  absl::StatusOr<Lineage> ReadLineage(const RunRecord& run) const;
   // An error unless exactly one run's id starts so.
   absl::StatusOr<RunRecord> ResolveRun(const std::string& id_or_prefix) const;
   // Oldest first.
@@ -80,6 +84,9 @@ class Tracker {
   // Replaces the record of the same cell, scale, variant, data fingerprint,
   // numerics version and seed, and any that was made without data.
   absl::Status SaveCell(const CellRecord& cell);
+  // Notes the recipe that each cell has now, whatever its seed. Records with
+  // another become stale.
+  absl::Status SavePlans(std::span<const CellRecord> cells);
 
   // The names of the stored tables, in order.
   absl::StatusOr<std::vector<std::string>> Experiments() const;
@@ -92,7 +99,7 @@ class Tracker {
 
   // Adds what another database holds. Of two records of one run, cell or table,
   // the same one is kept whichever file has it, so the order of merges does not
-  // matter.
+  // matter. A finished run with other weights stays too, under another id.
   absl::StatusOr<Merged> Merge(const std::filesystem::path& other);
   // The same for one run, without any cells or tables.
   absl::Status MergeRun(const std::filesystem::path& other,
@@ -107,9 +114,6 @@ class Tracker {
 
  private:
   explicit Tracker(Database database) : database_(std::move(database)) {}
-
-  absl::StatusOr<std::vector<RunRecord>> FindRuns(std::string_view sql_for_ids,
-                                                  Parameters parameters) const;
 
   Database database_;
 };

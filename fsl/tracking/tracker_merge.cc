@@ -4,9 +4,9 @@
 #include <string_view>
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
 #include "fsl/base/status.h"
+#include "fsl/tracking/gaps.h"
 #include "fsl/tracking/schema.h"
 #include "fsl/tracking/tracker.h"
 
@@ -58,12 +58,59 @@ DELETE FROM main.cells AS a WHERE status = 'missing' AND EXISTS (
   SELECT 1 FROM main.cells AS b WHERE b.status != 'missing' AND
   (a.experiment, a.scale, a.variant, a.row_label, a.column_label, a.seed) =
   (b.experiment, b.scale, b.variant, b.row_label, b.column_label, b.seed));
+
+REPLACE INTO main.plans SELECT b.* FROM other.plans AS b
+LEFT JOIN main.plans AS a USING (experiment, scale, variant, row_label,
+                                 column_label, numerics_version, data_fingerprint)
+WHERE a.recipe IS NULL OR (b.saved_at, b.recipe) > (a.saved_at, a.recipe);
+)sql";
+
+// Of two finished records with other weights, the lesser is kept under an id
+// made of its weights' hash and its old id.
+constexpr char kRivals[] = R"sql(
+CREATE TEMP TABLE rivals AS
+SELECT id AS old_id, iif(id IN taken, 'main', 'other') AS loser,
+       substr(iif(id IN taken, a.weights_hash, b.weights_hash), 1, 8) ||
+       substr(id, 1, 8) AS new_id
+FROM other.runs AS b JOIN main.runs AS a USING (id)
+WHERE ? IN ('', id) AND a.status = 'done' AND b.status = 'done' AND
+      a.weights_hash != b.weights_hash)sql";
+
+// $0 is a file, $1 a table, and $2 its column of run ids.
+constexpr char kKeepRivals[] = R"sql(
+CREATE TEMP TABLE copy AS SELECT * FROM $0.$1
+WHERE $2 IN (SELECT old_id FROM rivals WHERE loser = '$0');
+UPDATE copy SET $2 = new_id FROM rivals WHERE $2 = old_id;
+INSERT OR IGNORE INTO main.$1 SELECT * FROM copy;
+DROP TABLE copy;
+)sql";
+
+// Runs and cells follow the weights that they stood on to such an id.
+constexpr char kFollowRivals[] = R"sql(
+UPDATE main.runs AS child SET parent_id = kept.id FROM main.runs AS kept
+WHERE kept.id = substr(child.parent_weights, 1, 8) || substr(child.parent_id, 1, 8)
+  AND kept.weights_hash = child.parent_weights;
+UPDATE main.cells SET train_id = parent_id FROM main.runs
+WHERE id = eval_id AND train_id != parent_id;
+UPDATE main.cells SET pretrain_id = parent_id FROM main.runs
+WHERE id = train_id AND pretrain_id != parent_id;
 )sql";
 
 // Each before those that refer to it.
 constexpr std::string_view kPartsOfARun[] = {
     "attempts",    "library_versions", "departures", "step_metrics",
     "run_metrics", "episode_metrics",  "arrays"};
+
+absl::Status KeepRivals(Database& database, const std::string& id) {
+  FSL_RETURN_IF_ERROR(database.Execute(kRivals, {id}));
+  std::string sql;
+  for (const char* file : {"main", "other"}) {
+    absl::SubstituteAndAppend(&sql, kKeepRivals, file, "runs", "id");
+    for (const std::string_view part : kPartsOfARun)
+      absl::SubstituteAndAppend(&sql, kKeepRivals, file, part, "run_id");
+  }
+  return database.Script(sql + "DROP TABLE rivals");
+}
 
 // Takes the better runs of `other`: all, or the one of `id`. Their ids are left
 // in the table `taken`.
@@ -75,6 +122,7 @@ absl::Status TakeRuns(Database& database, const std::string& id) {
                    absl::Substitute(kRunRank, "main", "a"),
                    " >= ", absl::Substitute(kRunRank, "other", "b"), ")"),
       {id}));
+  FSL_RETURN_IF_ERROR(KeepRivals(database, id));
   std::string sql =
       "DELETE FROM main.runs WHERE id IN taken;"
       "INSERT INTO main.runs SELECT * FROM other.runs WHERE id IN taken;";
@@ -90,15 +138,10 @@ absl::Status TakeRuns(Database& database, const std::string& id) {
 // Runs `body` as one transaction, in which `file` can be read as `other`.
 absl::Status WithOther(Database& database, const fs::path& file,
                        absl::FunctionRef<absl::Status()> body) {
-  FSL_RETURN_IF_ERROR(OpenResultsToRead(file).status());
+  FSL_ASSIGN_OR_RETURN(const Database other, OpenResultsToRead(file));
   std::error_code error;
   if (fs::equivalent(file, database.path(), error)) return absl::OkStatus();
-  const std::string uri =
-      "file://" +
-      absl::StrReplaceAll(fs::absolute(file).string(),
-                          {{"%", "%25"}, {"?", "%3f"}, {"#", "%23"}}) +
-      "?mode=ro";
-  FSL_RETURN_IF_ERROR(database.Execute("ATTACH ? AS other", {uri}));
+  FSL_RETURN_IF_ERROR(database.Execute("ATTACH ? AS other", {other.uri()}));
   const absl::Cleanup detach = [&] {
     database.Script("DETACH other").IgnoreError();
   };
@@ -106,7 +149,8 @@ absl::Status WithOther(Database& database, const fs::path& file,
     FSL_RETURN_IF_ERROR(database.Script(
         "CREATE TEMP TABLE taken (id TEXT PRIMARY KEY) WITHOUT ROWID"));
     FSL_RETURN_IF_ERROR(body());
-    return database.Script("DROP TABLE taken");
+    FSL_RETURN_IF_ERROR(FillGaps(database));
+    return database.Script(absl::StrCat(kFollowRivals, "DROP TABLE taken"));
   }));
 }
 

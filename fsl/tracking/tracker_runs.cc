@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <ranges>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,49 +13,11 @@
 #include "fsl/base/status.h"
 #include "fsl/tracking/database.h"
 #include "fsl/tracking/records.h"
+#include "fsl/tracking/stored_runs.h"
 #include "fsl/tracking/tracker.h"
 
 namespace fsl {
 namespace {
-
-RunRecord ReadRun(const SqlRow& row) {
-  RunRecord run;
-  run.id = row.Text("id");
-  for (const Stage stage : {Stage::kPretrain, Stage::kTrain, Stage::kEval}) {
-    if (row.Text("stage") == Name(stage)) run.stage = stage;
-  }
-  run.parent_id = row.Text("parent_id");
-  run.summary = row.Text("summary");
-  run.config = row.Text("config");
-  run.seed = row.Integer("seed");
-  run.dataset = row.Text("dataset");
-  run.data_fingerprint = row.Text("data_fingerprint");
-  run.numerics_version = static_cast<int>(row.Integer("numerics_version"));
-  for (const RunStatus status :
-       {RunStatus::kDone, RunStatus::kFailed, RunStatus::kInterrupted}) {
-    if (row.Text("status") == Name(status)) run.status = status;
-  }
-  run.message = row.Text("message");
-  run.weights_hash = row.Text("weights_hash");
-  run.selected_step = row.Integer("selected_step");
-  run.started_at = row.Text("started_at");
-  run.ended_at = row.Text("ended_at");
-  run.seconds = row.Real("seconds");
-  return run;
-}
-
-Attempt ReadAttempt(const SqlRow& row) {
-  return {.started_at = row.Text("started_at"),
-          .resumed_step = row.Integer("resumed_step"),
-          .provenance = {.commit = row.Text("git_commit"),
-                         .dirty = row.Integer("dirty") != 0,
-                         .library_versions = {},
-                         .host = row.Text("host"),
-                         .device = row.Text("device"),
-                         .device_name = row.Text("device_name"),
-                         .instruction_set = row.Text("instruction_set"),
-                         .threads = static_cast<int>(row.Integer("threads"))}};
-}
 
 StepMetric ReadStep(const SqlRow& row) {
   return {.step = row.Integer("step"),
@@ -68,22 +29,16 @@ StepMetric ReadStep(const SqlRow& row) {
 
 absl::StatusOr<std::optional<RunRecord>> Tracker::FindRun(
     const std::string& id) const {
-  FSL_ASSIGN_OR_RETURN(
-      std::vector<RunRecord> runs,
-      database_.Select("SELECT * FROM runs WHERE id = ?", {id}, ReadRun));
-  if (runs.empty()) return std::nullopt;
-  RunRecord& run = runs.front();
-  FSL_RETURN_IF_ERROR(database_.ForEach(
-      "SELECT departure FROM departures WHERE run_id = ? ORDER BY position",
-      {id}, [&](const SqlRow& row) {
-        run.departures.push_back(row.Text("departure"));
-      }));
-  FSL_ASSIGN_OR_RETURN(const std::vector<Attempt> attempts, Attempts(id));
-  for (const Attempt& attempt : std::views::reverse(attempts)) {
-    run.provenance = attempt.provenance;
-    if (attempt.resumed_step == 0) break;
-  }
-  return std::move(run);
+  return SelectRun(database_, id);
+}
+
+absl::StatusOr<Lineage> Tracker::ReadLineage(const RunRecord& run) const {
+  return SelectLineage(database_, run);
+}
+
+absl::StatusOr<std::vector<Attempt>> Tracker::Attempts(
+    const std::string& id) const {
+  return SelectAttempts(database_, id);
 }
 
 absl::StatusOr<RunRecord> Tracker::ResolveRun(
@@ -105,25 +60,6 @@ absl::StatusOr<RunRecord> Tracker::ResolveRun(
   if (run) return *std::move(run);
   return absl::NotFoundError(absl::StrCat(file, ": no run '", id_or_prefix,
                                           "'; `fsl runs` lists them"));
-}
-
-absl::StatusOr<std::vector<Attempt>> Tracker::Attempts(
-    const std::string& id) const {
-  std::vector<Attempt> attempts;
-  int64_t number = 0;
-  FSL_RETURN_IF_ERROR(database_.ForEach(
-      "SELECT * FROM attempts LEFT JOIN library_versions "
-      "USING (run_id, attempt) WHERE run_id = ? ORDER BY attempt",
-      {id}, [&](const SqlRow& row) {
-        if (attempts.empty() || row.Integer("attempt") != number) {
-          number = row.Integer("attempt");
-          attempts.push_back(ReadAttempt(row));
-        }
-        if (row.Text("library").empty()) return;
-        attempts.back().provenance.library_versions[row.Text("library")] =
-            row.Text("version");
-      }));
-  return attempts;
 }
 
 absl::StatusOr<std::vector<EpisodeMetric>> Tracker::EpisodeMetrics(
@@ -192,29 +128,17 @@ absl::StatusOr<int64_t> Tracker::LastStep(const std::string& id) const {
 
 absl::StatusOr<std::vector<RunRecord>> Tracker::Children(
     const std::string& id) const {
-  return FindRuns("SELECT id FROM runs WHERE parent_id = ? ORDER BY id", {id});
+  return SelectRuns(
+      database_, "SELECT id FROM runs WHERE parent_id = ? ORDER BY id", {id});
 }
 
 absl::StatusOr<std::vector<RunRecord>> Tracker::RunsLike(
     const RunRecord& run) const {
-  return FindRuns(
+  return SelectRuns(
+      database_,
       "SELECT id FROM runs WHERE stage = ? AND data_fingerprint = ? "
       "ORDER BY started_at DESC, id",
       {Name(run.stage), run.data_fingerprint});
-}
-
-absl::StatusOr<std::vector<RunRecord>> Tracker::FindRuns(
-    std::string_view sql_for_ids, Parameters parameters) const {
-  FSL_ASSIGN_OR_RETURN(
-      const std::vector<std::string> ids,
-      database_.Select(sql_for_ids, parameters,
-                       [](const SqlRow& row) { return row.Text("id"); }));
-  std::vector<RunRecord> runs;
-  for (const std::string& id : ids) {
-    FSL_ASSIGN_OR_RETURN(std::optional<RunRecord> run, FindRun(id));
-    if (run) runs.push_back(*std::move(run));
-  }
-  return runs;
 }
 
 absl::StatusOr<Arrays> Tracker::RunArrays(const std::string& id) const {

@@ -62,6 +62,9 @@ CellRecord ReadCell(const SqlRow& row) {
   cell.pretrain_id = row.Text("pretrain_id");
   cell.train_id = row.Text("train_id");
   cell.eval_id = row.Text("eval_id");
+  cell.recipe = row.Text("recipe");
+  cell.backbone = row.Text("backbone");
+  cell.stale = row.Integer("stale") != 0;
   return cell;
 }
 
@@ -103,13 +106,30 @@ absl::Status Tracker::SaveCell(const CellRecord& cell) {
     return database_.Execute(
         "REPLACE INTO cells (experiment, row_label, column_label, scale, "
         "variant, dataset, data_fingerprint, benchmark, numerics_version, "
-        "seed, status, message, pretrain_id, train_id, eval_id) "
+        "seed, status, message, pretrain_id, train_id, eval_id, recipe, "
+        "backbone) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-        "nullif(?, ''), nullif(?, ''), nullif(?, ''))",
+        "nullif(?, ''), nullif(?, ''), nullif(?, ''), ?, ?)",
         {cell.experiment, cell.row_label, cell.column_label, cell.scale,
          cell.variant, cell.dataset, cell.data_fingerprint, cell.benchmark,
          cell.numerics_version, cell.seed, Name(cell.status), cell.message,
-         cell.pretrain_id, cell.train_id, cell.eval_id});
+         cell.pretrain_id, cell.train_id, cell.eval_id, cell.recipe,
+         cell.backbone});
+  });
+}
+
+absl::Status Tracker::SavePlans(std::span<const CellRecord> cells) {
+  return database_.Transaction([&] {
+    for (const CellRecord& cell : cells) {
+      FSL_RETURN_IF_ERROR(database_.Execute(
+          "REPLACE INTO plans (experiment, scale, variant, row_label, "
+          "column_label, numerics_version, data_fingerprint, recipe) "
+          "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+          {cell.experiment, cell.scale, cell.variant, cell.row_label,
+           cell.column_label, cell.numerics_version, cell.data_fingerprint,
+           cell.recipe}));
+    }
+    return absl::OkStatus();
   });
 }
 
@@ -147,15 +167,16 @@ absl::StatusOr<Table> Tracker::LoadTable(const std::string& experiment) const {
 absl::StatusOr<std::vector<CellRecord>> Tracker::Cells(
     const std::string& experiment) const {
   return database_.Select(
-      "SELECT * FROM cells WHERE experiment = ? ORDER BY saved_at, rowid",
+      "SELECT * FROM cell_seeds WHERE experiment = ? "
+      "ORDER BY saved_at, position",
       {experiment}, ReadCell);
 }
 
 absl::StatusOr<std::vector<CellRecord>> Tracker::CellsUsing(
     const std::string& run_id) const {
   return database_.Select(
-      "SELECT * FROM cells WHERE ? IN (pretrain_id, train_id, eval_id) "
-      "ORDER BY saved_at, rowid",
+      "SELECT * FROM cell_seeds WHERE ? IN (pretrain_id, train_id, eval_id) "
+      "ORDER BY saved_at, position",
       {run_id}, ReadCell);
 }
 

@@ -72,6 +72,26 @@ TEST_F(ImportTest, StoresEachImageUnderItsClass) {
             "(1 image); EXIF rotation applied");
 }
 
+TEST_F(ImportTest, AnImageOfTwoSplitsStaysInTheLaterAlone) {
+  const std::string clean =
+      ImportDataset(Options("own")).value().info().fingerprint;
+  Write("own/train/a/of_test.png", Grey(30));
+  Write("own/train/a/of_test_again.png", Grey(30, 16, 16));
+  Write("own/train/a/of_val.png", Grey(20));
+  Write("own/val/b/of_test.png", Grey(30));
+  ImportOptions options = Options("own");
+  options.overwrite = true;
+  std::string notes;
+  options.note = [&](const std::string& note) { notes += note; };
+  const Pack pack = ImportDataset(options).value();
+  EXPECT_EQ(pack.info().fingerprint, clean);
+  EXPECT_THAT(notes, testing::ContainsRegex(
+                         "left out: 4 .*of_test.png and .*test/c/1.png"));
+  EXPECT_THAT(pack.info().departures,
+              testing::ElementsAre(HasSubstr("too: 4.")));
+}
+
+// Its one dark image is in every split, and stays there.
 TEST_F(ImportTest, MiniImageNetHasOneFingerprintInEveryForm) {
   const std::string dark = Grey(1);
   std::map<Split, std::string> rows;

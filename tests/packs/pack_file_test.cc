@@ -3,6 +3,7 @@
 
 #include "fsl/base/files.h"
 #include "fsl/packs/catalog.h"
+#include "fsl/packs/pack_layout.h"
 #include "fsl/packs/pack_reader.h"
 #include "fsl/packs/pack_writer.h"
 #include "tests/packs/scratch.h"
@@ -138,6 +139,18 @@ TEST_F(CatalogTest, FindsDatasetsByName) {
   EXPECT_THAT(missing, FailsWith("demo, a.b, z"));
   EXPECT_THAT(missing, FailsWith("tools/bazel run //tools:fsl -- data import "
                                  "PATH --name=cub"));
+}
+
+TEST_F(CatalogTest, MapsAPackOnceAndRefusesDamagedPixels) {
+  std::string bytes = SampleBytes();
+  Write("d/a.pack", bytes);
+  const Pack first = OpenDataset(Path("d"), "a").value();
+  EXPECT_EQ(OpenDataset(Path("d"), "a").value().Pixels(0).data(),
+            first.Pixels(0).data());
+  bytes[sizeof(PackPreamble) + 500] ^= 1;
+  fs::rename(Write("d/changed", bytes), Path("d/a.pack"));
+  EXPECT_THAT(OpenDataset(Path("d"), "a"), FailsWith("a.pack is damaged"));
+  EXPECT_EQ(PeekDataset(Path("d"), "a").value().images(), 4);
 }
 
 TEST_F(CatalogTest, RefusesUnsafeNames) {

@@ -97,9 +97,11 @@ class PublishingTest(unittest.TestCase):
             VALUES ('PRIVATE', 'train', '', 0, '', '', 1, 'running', '');
             INSERT INTO departures VALUES ('PRIVATE', 0, '');
             INSERT INTO experiments VALUES ('PRIVATE', '', '', '', '');
-            INSERT INTO cells VALUES
-              ('PRIVATE', '', '', 'small', '', '', '', '', 1, 0, 'missing', '', '', '', '', ''),
-              ('PRIVATE', '', '', 'demo', '', '', '', '', 1, 0, 'done', '', '', '', '', '');
+            INSERT INTO plans VALUES ('PRIVATE', '', '', '', '', 1, '', '', '');
+            INSERT INTO cells (experiment, scale, status, row_label, column_label, variant,
+                               dataset, data_fingerprint, benchmark, numerics_version, seed, message)
+            VALUES ('PRIVATE', 'small', 'missing', '', '', '', '', '', '', 1, 0, ''),
+                   ('PRIVATE', 'demo', 'done', '', '', '', '', '', '', 1, 0, '');
             """,
         )
         self.publisher.add_finished_cells()

@@ -39,10 +39,13 @@ class SeededTableTest : public testing::Test {
       cell.scale = scale;
       cell.dataset = dataset;
       cell.data_fingerprint = fingerprint;
+      cell.recipe = absl::StrCat(training, "/", evaluation, "/", episodes);
+      cell.backbone = backbone;
       cell.pretrain_id = "start";
       cell.train_id = absl::StrCat(row, tag, "-train-", seed);
       RunRecord run = ExampleRun(cell.train_id);
       run.parent_id = "start";
+      run.parent_weights = start_weights;
       run.seed = seed;
       run.data_fingerprint = fingerprint;
       run.config = absl::StrCat("train { seed: ", seed, " steps: ", row.size(),
@@ -69,8 +72,9 @@ class SeededTableTest : public testing::Test {
   Table table = ExampleTable();
   // For the next Finish.
   std::string scale = "small", dataset = "mini", fingerprint = "f1", tag,
-              training, evaluation;
+              training, evaluation, start_weights = "beef", backbone;
   int episodes = 20;
+  bool seen = false;  // the test classes
 
  private:
   void Evaluate(RunRecord run, const std::string& id, double mean) {
@@ -82,7 +86,9 @@ class SeededTableTest : public testing::Test {
     for (int i = 0; i < episodes; ++i)
       values[i] = mean + (i % 2 == 0 ? 20 : -20);
     EXPECT_OK(tracker.BeginRun(run, 0));
-    EXPECT_OK(tracker.EndRun(id, Accuracies(values)));
+    RunOutcome outcome = Accuracies(values);
+    outcome.may_have_seen_test_classes = seen;
+    EXPECT_OK(tracker.EndRun(id, outcome));
   }
 };
 

@@ -77,9 +77,8 @@ Failed: MAML / 1-shot; MAML / 5-shot
 
 Short schedules.
 
-At small scale, rows fine-tune a small, briefly pre-trained network, whatever backbone the title or
-a label names, and all seeds share it. Compare rows with each other, not with the published figures;
-`--scale=paper` follows the papers' protocol.
+At small scale, rows fine-tune a small, briefly pre-trained network, and all seeds share it. Compare
+rows with each other, not with the published figures; `--scale=paper` follows the papers' protocol.
 )");
 }
 
@@ -89,7 +88,7 @@ TEST_F(TableDocumentTest, DemoFiguresAreNeverCalledMeasured) {
   cell.benchmark = "";
   Finish(cell, {30, 30});
   EXPECT_THAT(Text(), HasSubstr("| 1-shot demo "));
-  EXPECT_THAT(Text(), Not(HasSubstr("measured")));
+  EXPECT_THAT(Text(), Not(ContainsRegex("measured +\\|")));
   EXPECT_THAT(Text(),
               HasSubstr("other data: mini_imagenet. These runs used demo."));
   EXPECT_THAT(Text(), HasSubstr("not the papers' experiment"));

@@ -1,6 +1,7 @@
 #include "fsl/report/claims.h"
 #include "fsl/report/comparison.h"
 #include "fsl/report/markdown.h"
+#include "fsl/report/report.h"
 #include "fsl/report/table_document.h"
 #include "tests/report/seeded_table.h"
 
@@ -78,6 +79,105 @@ TEST_F(VerdictsTest, HolmCountsTheClaimsThatCanBeTested) {
   chosen.selection.only = "LLC";
   EXPECT_THAT(JudgeClaims(chosen),
               ElementsAre(testing::Field(&Finding::verdict, kInconclusive)));
+}
+
+TEST_F(VerdictsTest, AControlOfOursChangesNoVerdictOnThePaper) {
+  Finish("MAML", {50, 50, 50});
+  Finish("LLC", {52.7, 52, 51.3});  // p = 0.038
+  Finish("Aug", {49, 50, 51});
+  Claim(kBeats);
+  Claim("control: true compare { row: 'Aug' than: 'MAML' }");
+  EXPECT_THAT(Verdicts(), ElementsAre(kSupported, kInconclusive));
+  Claim(std::string("control: true ") + kBeats);
+  EXPECT_THAT(Verdicts(),
+              ElementsAre(kSupported, kInconclusive, kInconclusive));
+}
+
+TEST_F(VerdictsTest, TheViewOfCellsAveragesWhatReportsDo) {
+  Finish("LLC", {10, 10, 10, 10});
+  training = "ways: 9";
+  Finish("LLC", {50, 52, 54});
+  scale = "demo";
+  Finish("LLC", {90});
+  EXPECT_EQ(
+      Ask(tracker,
+          "SELECT scale, seeds, mean, seed_sd FROM cell_results ORDER BY 1"),
+      "demo|1|90|NULL\nsmall|3|52|2");
+  EXPECT_THAT(Text(),
+              ContainsRegex("LLC +\\| 52.00 [^\n]*\n[^\n]*sd 2.00, n=3"));
+}
+
+TEST_F(VerdictsTest, AStaleSideIsNotJudged) {
+  Claim(kBeats);
+  Finish("MAML", {34, 34, 34});
+  Finish("LLC", {50, 50.1, 49.9});
+  CellRecord plan = ExampleCell("MAML", "1-shot");
+  plan.recipe = "another";
+  EXPECT_OK(tracker.SavePlans({&plan, 1}));
+  EXPECT_THAT(Verdicts(), ElementsAre(kWithheld));
+  EXPECT_THAT(Text(), ContainsRegex(
+                          "MAML +\\| stale .*Run them again.*a side is stale"));
+  EXPECT_THAT(Text(), Not(HasSubstr("+16.00")));
+}
+
+TEST_F(VerdictsTest, SidesMustStartFromTheSameRunOfAPretraining) {
+  Claim(kBeats);
+  Finish("MAML", {50, 50, 50});
+  start_weights = tag = "f00d";
+  Finish("LLC", {60, 60.1, 59.9});
+  EXPECT_THAT(Verdicts(), ElementsAre(kWithheld));
+  EXPECT_THAT(Text(), HasSubstr("different runs of one"));
+  // Nor are such seeds pooled.
+  Finish("MAML", {40});
+  EXPECT_THAT(Text(), ContainsRegex("MAML +\\| 40.00 .*\\+20.00"));
+  EXPECT_THAT(Compare("LLCf00d-eval-0", "MAMLf00d-eval-0", true),
+              HasSubstr(": 1 × 20"));
+}
+
+TEST_F(VerdictsTest, AMarkedFigureIsJudgedOnlyAgainstAMarkedOne) {
+  Claim(kBeats);
+  Finish("MAML", {50, 50, 50});
+  seen = true;
+  Finish("LLC", {60, 60.1, 59.9});
+  EXPECT_THAT(Verdicts(), ElementsAre(kWithheld));
+  for (const std::string& text :
+       {Text(), Compare("LLC-eval-0", "MAML-eval-0", true)}) {
+    EXPECT_THAT(text, HasSubstr("one side alone may have seen"));
+    EXPECT_THAT(text, Not(HasSubstr("+10.00")));
+  }
+  Finish("MAML", {50, 50, 50});
+  EXPECT_THAT(Verdicts(), ElementsAre(kSupported));
+  for (const ReportFormat format :
+       {ReportFormat::kMarkdown, ReportFormat::kLatex}) {
+    EXPECT_THAT(Report(tracker, {.format = format}).value(),
+                ContainsRegex("may have seen the test classes[^\n]*yes.*"
+                              "may have seen the test classes[^\n]*both"));
+  }
+  for (const ReportFormat format :
+       {ReportFormat::kCsv, ReportFormat::kClaimsCsv}) {
+    EXPECT_THAT(
+        Report(tracker, {.format = format}).value(),
+        ContainsRegex(",may_have_seen_test_classes\r?\n.*LLC[^\n]*,1\r?\n"));
+  }
+}
+
+TEST_F(VerdictsTest, ARunEndsOnItsTableAndTheNextStep) {
+  Add("row { label: 'Big (WRN)' layer {} }");
+  Claim("compare { row: 'Big (WRN)' than: 'MAML' }");
+  const auto closing = [&] {
+    return Markdown(ClosingDocument(Measured(), {}).value());
+  };
+  backbone = "Conv4";
+  Finish("MAML", {50});
+  Finish("Big (WRN)", {60});
+  EXPECT_THAT(
+      closing(),
+      ContainsRegex(
+          "Big \\(Conv4, paper: WRN\\) − MAML.*## Table 1.*"
+          "Big \\(Conv4, paper: WRN\\) +\\| 60.00.*--seeds=0,1,2`.\n$"));
+  Finish("MAML", {50, 50, 50});
+  Finish("Big (WRN)", {60, 60.1, 59.9});
+  EXPECT_THAT(closing(), testing::EndsWith("above the table: 1 supported.\n"));
 }
 
 TEST_F(VerdictsTest, BestNeedsEveryComparison) {

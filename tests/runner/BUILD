@@ -11,6 +11,7 @@ cc_test(
         "plan_test.cc",
         "reproduce_test.cc",
         "single_test.cc",
+        "stale_test.cc",
         "sweep_test.cc",
         "tables_test.cc",
     ],
@@ -75,6 +76,26 @@ cc_test(
         "//fsl/runner:bench",
         "//fsl/runner:experiment",
         "//fsl/runner:single",
+        "//tests/support:text_proto",
+        "//tests/tracking:example",
+        "//third_party:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "published_test",
+    size = "small",
+    srcs = [
+        "fixture.h",
+        "published_test.cc",
+    ],
+    data = [
+        "//:record",
+        "//experiments:presets",
+        "//experiments:tables",
+    ],
+    deps = [
+        "//fsl/runner:experiment",
         "//tests/support:text_proto",
         "//tests/tracking:example",
         "//third_party:gtest_main",

@@ -12,7 +12,7 @@ TEST_F(RunnerTest, ARunGoesOnFromALocalCommandToAJobAndBack) {
   std::atomic<bool> stop = true;  // so each start takes one step
   workspace.stop = &stop;
   EXPECT_TRUE(absl::IsCancelled(RunTable(one)));
-  EXPECT_OK(PrepareJobs(tables, cells, workspace));
+  EXPECT_OK(PrepareJobs(tables, one, cells, workspace));
   EXPECT_TRUE(absl::IsCancelled(
       RunJob(tables[0], cells[0], Stage::kPretrain, workspace)));
   stop = false;

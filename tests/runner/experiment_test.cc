@@ -14,6 +14,11 @@ TEST_F(RunnerTest, RunsEveryCellAndThenReusesThem) {
   EXPECT_OK(RunTable(all));
   const std::string table = out.str();
   EXPECT_THAT(table, HasSubstr("not the papers' experiment"));
+  EXPECT_THAT(table, HasSubstr("| FEAT+MLMT (Conv4, paper: WRN) "));
+  EXPECT_THAT(table,
+              Not(testing::ContainsRegex("no verdict|\\(WRN\\) +\\| [0-9]")));
+  // After the table's last row comes only the next step.
+  EXPECT_LE(std::ranges::count(table.substr(table.rfind('|')), '\n'), 12);
   EXPECT_EQ(
       Sql("SELECT count(*), sum(episodes), count(published) FROM results"),
       "32|96|32");
@@ -99,21 +104,6 @@ TEST_F(RunnerTest, AnInterruptedRunEndsWithTheSameBits) {
   EXPECT_OK(RunTable(cell));
   EXPECT_EQ(Sql("SELECT max(resumed_step) FROM attempts"), "2");
   EXPECT_EQ(Sql(record), unbroken);
-}
-
-TEST_F(RunnerTest, DoesNotResumeFromAStateThatAnotherDatabaseLeft) {
-  const Selection cell{.only = "^ProtoNet / 1", .overrides = Tiny()};
-  std::atomic<bool> stop = true;
-  workspace.stop = &stop;
-  for (const char* name : {"a.db", "b.db", "b.db"}) {
-    workspace.database = folder / name;
-    EXPECT_TRUE(absl::IsCancelled(RunTable(cell)));
-  }
-  // The store has step 2 now, and a.db's curve ends at step 1.
-  workspace.database = folder / "a.db";
-  stop = false;
-  EXPECT_OK(RunTable(cell));
-  EXPECT_EQ(Sql("SELECT max(resumed_step) FROM attempts"), "0");
 }
 
 TEST_F(RunnerTest, RetrainsAParentWhoseCheckpointIsGone) {

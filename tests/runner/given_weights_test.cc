@@ -49,6 +49,7 @@ TEST_F(GivenWeightsTest, StandInForPretrainingUnderAnyName) {
   EXPECT_OK(RunFrom("a", Safetensors(model.weights)));
   EXPECT_THAT(out.str(), HasSubstr("starts from: VIT, the weights given in"));
   EXPECT_THAT(out.str(), testing::ContainsRegex("unknown[ \n]+classes"));
+  EXPECT_EQ(Sql("SELECT may_have_seen_test_classes FROM results"), "1");
   EXPECT_EQ(Sql("SELECT weights_hash FROM runs WHERE stage = 'pretrain'"),
             WeightsHash(model));
   EXPECT_OK(RunFrom("b", Safetensors(model.weights)));

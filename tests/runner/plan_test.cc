@@ -1,6 +1,7 @@
 #include "fsl/packs/demo.h"
 #include "fsl/runner/checks.h"
 #include "fsl/runner/stages.h"
+#include "fsl/tracking/identity.h"
 #include "tests/runner/fixture.h"
 
 namespace fsl {
@@ -20,10 +21,11 @@ std::string Refusal(const Selection& selection) {
 }
 
 // Only the description of a pack: 20 classes in each split.
-Pack Described(int64_t images_each = 600) {
+Pack Described(int64_t images_each = 600, int classes_each = 20) {
   PackInfo info{.fingerprint = "f1", .size = 84, .largest_source = 84};
-  for (int c = 0; c < 60; ++c) {
-    info.classes.push_back({"c" + std::to_string(c), static_cast<Split>(c / 20),
+  for (int c = 0; c < 3 * classes_each; ++c) {
+    info.classes.push_back({"c" + std::to_string(c),
+                            static_cast<Split>(c / classes_each),
                             c * images_each, images_each});
   }
   return {info, nullptr};
@@ -64,6 +66,79 @@ TEST(PlanCells, PaperScaleIsThePapersProtocol) {
     EXPECT_EQ(ToOneLine(TrainingDemand(feat)),
               "ways: 15 shots: 10 queries: 30");
   }
+}
+
+TEST(PlanCells, TheMoreSpecificSettingWins) {
+  const Experiment mine{
+      "mine", TextProto<Table>(R"pb(
+        base { use: "six_hundred" }
+        column { label: "x" }
+        column {
+          label: "y"
+          layer { config { train { steps: 3 } } }
+        }
+        row {
+          label: "plain"
+          layer {}
+        }
+        row {
+          label: "own"
+          layer {
+            use: "six_hundred"
+            config { train { steps: 2000 } }
+          }
+          entry {
+            column: "y"
+            layer {
+              config { train { steps: 4 } }
+              small { train { steps: 5 } }
+            }
+          }
+        }
+      )pb"),
+      TextProto<Presets>("preset { name: 'six_hundred' layer { small { train { "
+                         "steps: 600 } } } }")};
+  const auto cells = PlanCells({&mine, 1}, {.scale = "small"}).value();
+  std::vector<int> steps;
+  steps.reserve(cells.size());
+  for (const Cell& cell : cells) steps.push_back(cell.config.train().steps());
+  EXPECT_THAT(steps, testing::ElementsAre(600, 3, 2000, 5));
+}
+
+TEST(PlanCells, ProtoMamlTakesItsPresetsInnerSteps) {
+  for (const char* scale : {"demo", "small", "paper"}) {
+    const RunConfig config =
+        Plan({.scale = scale, .only = "ProtoMAML"}).value()[0].config;
+    EXPECT_EQ(config.learner().inner_loop().steps(), 5) << scale;
+  }
+}
+
+TEST(PretrainValidation, StopsGrowingWithTheClasses) {
+  EXPECT_EQ(PretrainValidationShape({}, Described(600, 16)).ways(), 16);
+  EXPECT_EQ(PretrainValidationShape({}, Described(600, 2000)).ways(), 100);
+}
+
+TEST(RunIds, FollowTheValuesAndNotTheDefaults) {
+  const auto id = [](const std::string& mda) {
+    return DescribeRun(
+               kConfig("objective { kind: MLMT mlmt { mda { " + mda + " } } }"),
+               Stage::kTrain, Described(), nullptr)
+        .id;
+  };
+  // As the first release stored its default, without a word on the rise.
+  const std::string released = RunId(
+      {.stage = Stage::kTrain,
+       .config = absl::StrReplaceAll(
+           DescribeRun(kConfig("objective { kind: MLMT }"), Stage::kTrain,
+                       Described(), nullptr)
+               .config,
+           {{"reversal: 0.1", "reversal: 1"}, {"reversal_rise: TANH", ""}}),
+       .data_fingerprint = "f1",
+       .numerics_version = kNumericsVersion});
+  EXPECT_NE(id(""), released);
+  EXPECT_EQ(id(""), id("reversal: 0.1 reversal_rise: TANH"));
+  EXPECT_EQ(id("reversal: 1 reversal_rise: LINEAR"), released);
+  EXPECT_EQ(id("weight: 0"), id("weight: 0 reversal: 1 reversal_rise: LINEAR"));
 }
 
 TEST(PlanCells, ACaretAnchorsTheChoice) {

@@ -12,24 +12,44 @@ class SweepTest : public RunnerTest {
  protected:
   absl::Status Run(const std::string& grid, std::vector<uint32_t> seeds = {0}) {
     const std::filesystem::path file = folder / "mine.textproto";
-    EXPECT_OK(WriteFileAtomically(file, {ToText(Tiny())}));
+    EXPECT_OK(WriteFileAtomically(file, {ToText(Tiny(more))}));
     out.str("");
     return RunSweep({file, grid, std::move(seeds)}, workspace, out);
   }
+
+  std::string more;  // of the config
 };
 
 TEST_F(SweepTest, RunsEveryPointAndSeedAndGrowsOneTable) {
+  more = "eval { split: VAL }";
   EXPECT_OK(Run("train.optimizer.rate = 0.1, 0.2; episode.shots=1,2", {0, 1}));
   EXPECT_EQ(Sql("SELECT stage, count(*) FROM runs GROUP BY 1"),
             "eval|8\npretrain|1\ntrain|8");
   EXPECT_EQ(Sql("SELECT count(*), count(DISTINCT variant), max(variant), scale "
                 "FROM results"),
             "8|4|episode { shots: 2 } train { optimizer { rate: 0.2 } }|demo");
-  EXPECT_THAT(out.str(), ContainsRegex("n=2.*not validation classes"));
+  EXPECT_THAT(out.str(), ContainsRegex("n=2"));
 
   EXPECT_OK(Run("dataset=demo_shifted_a"));
-  EXPECT_THAT(out.str(), ContainsRegex("rate=0.2, episode.shots=2.*"
-                                       "dataset=demo_shifted_a +\\| [0-9]"));
+  EXPECT_THAT(out.str(), ContainsRegex("rate=0.2, episode.shots=2"));
+  EXPECT_THAT(out.str(), ContainsRegex("dataset=demo_shifted_a +\\| [0-9]"));
+}
+
+TEST_F(SweepTest, RanksOnValidationClassesAndTestsTheBestAlone) {
+  more = "eval { episodes: 20 dataset: 'demo_shifted_a' }";
+  EXPECT_OK(Run("episode.ways=9,2,5", {0, 1}));
+  EXPECT_EQ(Sql("SELECT column_label, dataset, count(*), max(seeds) FROM "
+                "cell_results GROUP BY 1 ORDER BY 1"),
+            "test|demo+demo_shifted_a|1|2\nvalidation|demo|3|2");
+  EXPECT_EQ(Sql("SELECT config GLOB '*split: VAL*', count(*) FROM runs WHERE "
+                "stage = 'eval' GROUP BY 1"),
+            "0|2\n1|6");
+  EXPECT_EQ(
+      Sql("SELECT DISTINCT row_label FROM results WHERE column_label = 'test'"),
+      "episode.ways=2");
+  EXPECT_EQ(Sql("SELECT count(*) FROM runs WHERE stage = 'train'"), "6");
+  EXPECT_THAT(out.str(),
+              ContainsRegex("ways=2 [^\n]*\n.*ways=5 [^\n]*\n.*ways=9 "));
 }
 
 TEST_F(SweepTest, RefusesABadGridBeforeAnyWork) {
@@ -40,6 +60,7 @@ TEST_F(SweepTest, RefusesABadGridBeforeAnyWork) {
         {"train.steps=1 train.steps=2", "new field"},
         {"train.steps=1,-1", "train.steps=-1: train.steps is -1"},
         {"train.seed=1,2", "--seeds"},
+        {"eval.split=VAL,TEST", "ranked on the same classes"},
         {"episode.ways=5,50", "episode.ways=50"},
         {"objective.llc.gamma=0,1", "has no effect"}}) {
     EXPECT_THAT(Run(grid), IsError(absl::StatusCode::kInvalidArgument, words));

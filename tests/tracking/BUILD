@@ -25,7 +25,7 @@ cc_test(
         "merge_test.cc",
         "tracker_test.cc",
     ],
-    data = ["version1.db"],
+    data = glob(["version*.db"]),
     deps = [
         ":example",
         "//fsl/tracking:database",

@@ -1,6 +1,11 @@
 // The database as a file: versions, damage, crashes and concurrent use.
 
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -8,6 +13,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <iterator>
 #include <string>
 #include <vector>
@@ -51,10 +57,29 @@ class FileTest : public testing::Test {
   const fs::path file_ = folder_ / "fsl.db";
 };
 
-// version1.db is WriteExample's output under schema version 1. Never rewrite
-// it: it stands for the files that users already have.
-TEST_F(FileTest, ReadsAndExtendsVersion1) {
-  std::ofstream(file_) << Content("tests/tracking/version1.db");
+// versionN.db is WriteExample's output under that version of the schema. Never
+// rewrite one: it stands for the files that users already have.
+class VersionTest : public FileTest, public testing::WithParamInterface<int> {
+ protected:
+  void SetUp() override { std::ofstream(file_) << sample_; }
+
+  const std::string sample_ =
+      Content(absl::StrCat("tests/tracking/version", GetParam(), ".db"));
+};
+INSTANTIATE_TEST_SUITE_P(, VersionTest, testing::Values(1, 2));
+
+TEST_P(VersionTest, IsReadAndMergedWithoutAChange) {
+  const std::string sql = "SELECT * FROM cell_results ORDER BY metric";
+  const std::string read = Ask(Tracker::OpenReadOnly(file_).value(), sql);
+  EXPECT_THAT(read, testing::StartsWith("table1|LLC|1-shot|small||mini|f1|1|"
+                                        "accuracy|percent|1|50|NULL|4|68.25|"));
+  Tracker merged = Tracker::Open(folder_ / "merged.db").value();
+  EXPECT_EQ(merged.Merge(file_).value().runs, 3);
+  EXPECT_EQ(Ask(merged, sql), read);
+  EXPECT_TRUE(Content(file_) == sample_);
+}
+
+TEST_P(VersionTest, IsExtended) {
   Tracker old = Tracker::Open(file_).value();
   EXPECT_EQ(
       Ask(old, "SELECT row_label, mean, published FROM results ORDER BY 2"),
@@ -69,6 +94,51 @@ TEST_F(FileTest, ReadsAndExtendsVersion1) {
   const std::string sql = "SELECT sql FROM sqlite_master ORDER BY name";
   EXPECT_EQ(Ask(old, sql), Ask(Tracker::Open(folder_ / "new.db").value(), sql))
       << "A change of schema needs a new version and an upgrade.";
+}
+
+TEST_F(FileTest, AnUpgradeMarksGivenWeightsAndOurControls) {
+  std::ofstream(file_) << Content("tests/tracking/version1.db");
+  EXPECT_OK(Connect().Script(R"sql(
+    INSERT INTO departures VALUES ('aa01', 9, 'Unless fsl trained the given weights, ...');
+    UPDATE experiments SET definition = definition || 'claim {
+      source: "Our control" } claim {
+      source: "Table 1" }')sql"));
+  const Tracker old = Tracker::Open(file_).value();
+  EXPECT_EQ(Ask(old, "SELECT DISTINCT may_have_seen_test_classes FROM results"),
+            "1");
+  const Table table = old.LoadTable("table1").value();
+  EXPECT_TRUE(table.claim(0).control());
+  EXPECT_FALSE(table.claim(1).control());
+}
+
+// Makes this process's file systems refuse POSIX locks, as Lustre may.
+void RefuseLocks() {
+  sock_filter rules[] = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_fcntl, 0, 3),
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args[1])),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, F_SETLK, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOLCK),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+  const sock_fprog program = {std::size(rules), rules};
+  ASSERT_EQ(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
+  ASSERT_EQ(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program), 0);
+}
+
+TEST_F(FileTest, WithoutLocksOnlyARunsOwnFileOpens) {
+  const fs::path own = folder_ / "0123456789abcdef.db";
+  const auto write = [&] {
+    RefuseLocks();
+    Tracker tracker = Tracker::Open(own).value();
+    WriteExample(tracker);
+    std::cerr << Tracker::Open(file_).status();
+    std::_Exit(0);
+  };
+  EXPECT_EXIT(write(), testing::ExitedWithCode(0),
+              "fsl.db: .*no POSIX locks.*--db");
+  EXPECT_EQ(
+      Ask(Tracker::OpenReadOnly(own).value(), "SELECT count(*) FROM runs"),
+      "3");
 }
 
 TEST_F(FileTest, OnlyAWriterCreatesAnything) {

@@ -86,6 +86,10 @@ TEST_F(MergeTest, GivesOneResultInAnyOrderAnyNumberOfTimes) {
             "done|5|2");
   EXPECT_THAT(Merge("c.db", "a.db").value().conflicts,
               testing::ElementsAre("aa01"));
+  EXPECT_EQ(
+      Ask(Open("a.db"),
+          "SELECT weights_hash FROM runs WHERE stage = 'pretrain' ORDER BY 1"),
+      "beef\nf00d");
 }
 
 TEST_F(MergeTest, ARunThatWentOnReplacesItsEarlierSelf) {

@@ -17,6 +17,8 @@ PARTS_OF_A_RUN = [
 # A missing cell's message names a local path, and `arrays` holds the data's pictures.
 STRIP = """
 DELETE FROM cells WHERE scale = 'demo' OR status = 'missing';
+DELETE FROM plans WHERE (experiment, scale, variant, row_label, column_label, data_fingerprint)
+  NOT IN (SELECT experiment, scale, variant, row_label, column_label, data_fingerprint FROM cells);
 DELETE FROM arrays;
 DELETE FROM runs WHERE NOT EXISTS (
   SELECT 1 FROM cells WHERE id IN (pretrain_id, train_id, eval_id));
@@ -65,6 +67,7 @@ WRITES = [
     "BEFORE INSERT ON attempts",
     "BEFORE INSERT ON experiments",
     "BEFORE INSERT ON cells",
+    "BEFORE INSERT ON plans",
     "INSTEAD OF INSERT ON episode_metrics",
     "INSTEAD OF DELETE ON episode_metrics",
     "INSTEAD OF INSERT ON step_metrics",

@@ -19,9 +19,8 @@ REPORTS = {
     "results/cells.csv": ["--format=csv"],
     "results/claims.csv": CLAIMS,
 }
-EXAMPLE = """SELECT row_label, count(*) AS seeds, round(avg(mean), 2) AS accuracy
-  FROM results WHERE experiment = 'mlmt_figure3' AND column_label = 'mini 1-shot'
-  GROUP BY row_label"""
+EXAMPLE = """SELECT row_label, backbone, seeds, round(mean, 2) AS accuracy, round(seed_sd, 2) AS sd
+  FROM cell_results WHERE experiment = 'mlmt_figure3' ORDER BY row_label"""
 
 
 @dataclass
@@ -44,7 +43,7 @@ class Publisher:
             draft = Path(folder, "draft.db")
             database.copy(self.root / WORKING, draft)
             if published.exists():
-                # Before the merge, which keeps only one ending of a run.
+                # Before the merge, which gives one ending of a run another id.
                 if stale := database.stale_cells(draft, published):
                     raise SystemExit(
                         f"{WORKING}: a run was done again and ended with other bits, so these "

@@ -23,7 +23,7 @@ absl::Status List(std::span<const std::string> /*arguments*/) {
   };
   print("name", "train/val/test", "images", "size", "benchmark", "fingerprint");
   for (const std::string& name : names) {
-    const absl::StatusOr<Pack> pack = OpenDataset(DataDir(), name);
+    const absl::StatusOr<Pack> pack = PeekDataset(DataDir(), name);
     if (!pack.ok()) {
       std::cout << absl::StrFormat("%-*s  %s\n", width, name,
                                    pack.status().message());

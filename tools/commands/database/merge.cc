@@ -24,7 +24,7 @@ absl::Status Run(std::span<const std::string> arguments) {
   for (const std::string& id : merged.conflicts) {
     std::cout << "Run " << id
               << " ended with other bits in two files, as on two machines. One "
-                 "record is kept.\n";
+                 "record keeps that id, and other weights get another.\n";
   }
   return absl::OkStatus();
 }

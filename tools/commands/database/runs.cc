@@ -11,7 +11,9 @@ namespace {
 
 constexpr char kRuns[] = R"sql(
 SELECT id, stage, status, summary, dataset, seed, round(mean, 2) AS accuracy,
-       round(seconds, 1) AS seconds, started_at
+       round(seconds, 1) AS seconds, started_at,
+       iif(may_have_seen_test_classes, 'may have seen the test classes', NULL)
+         AS mark
 FROM runs LEFT JOIN run_metrics ON run_id = id AND metric = 'accuracy'
 ORDER BY started_at, stage = 'eval', stage = 'train', id)sql";
 

@@ -8,7 +8,7 @@
 
 DEFINE_string(grid, "",
               "Config fields with their values, such as "
-              "'train.optimizer.rate=0.1,0.01 episode.shots=1,5'.");
+              "'train.optimizer.rate=0.1,0.01 train.steps=300,600'.");
 
 namespace fsl {
 namespace {
@@ -27,11 +27,11 @@ Command SweepCommand() {
   return {
       .name = "sweep",
       .arguments = "CONFIG",
-      .help = R"(Runs a config over a grid of fields and seeds, as a table.
+      .help = R"(Tunes a config over a grid of fields, as a table.
+Ranks the points on the validation classes, over all seeds, and tests the best.
 Finished runs are reused.
 
-  fsl sweep mine.textproto --grid='objective.llc.gamma=0,0.5,1' --seeds=0,1,2 \
-      --set='eval { split: VAL }')",
+  fsl sweep mine.textproto --grid='objective.llc.gamma=0,0.5,1' --seeds=0,1,2)",
       .flags = WithTrainingFlags({"grid", "seeds"}),
       .argument_count = 1,
       .run = Run,
