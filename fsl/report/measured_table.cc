@@ -121,8 +121,10 @@ bool MeasuredCell::MayHaveSeenTestClasses() const {
 }
 
 std::string MeasuredCell::Backbone() const {
-  const Records& tried = done.empty() ? unfinished : done;
-  return tried.empty() ? "" : tried[0].backbone;
+  for (const Records* tried : {&done, &unfinished, &left_out}) {
+    if (!tried->empty()) return tried->front().backbone;
+  }
+  return "";
 }
 
 std::string MeasuredRow::LabelAsRun() const {

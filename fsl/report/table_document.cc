@@ -136,13 +136,6 @@ void AddProblems(const MeasuredTable& table, Document& document) {
                                     Labels(records, table.selection)));
     if (!message.empty()) document.emplace_back(Code{message});
   }
-  const Records left_out = Gather(table, &MeasuredCell::left_out);
-  if (!left_out.empty()) {
-    document.emplace_back(
-        Say("Left out as stale, since their config, data or starting weights "
-            "have changed. Run them again: ",
-            Labels(left_out, table.selection)));
-  }
   if (std::ranges::any_of(table.rows, [](const MeasuredRow& row) {
         return std::ranges::any_of(row.cells,
                                    &MeasuredCell::MayHaveSeenTestClasses);
@@ -153,6 +146,16 @@ void AddProblems(const MeasuredTable& table, Document& document) {
             "classes named as test classes are. It may be too high, and is "
             "never judged against a figure without that mark."));
   }
+}
+
+// Of all rows, since a verdict on a chosen one may need them.
+void AddStale(const MeasuredTable& whole, Document& document) {
+  const Records left_out = Gather(whole, &MeasuredCell::left_out);
+  if (left_out.empty()) return;
+  document.emplace_back(
+      Say("Left out as stale, since their config, data or starting weights "
+          "have changed. Run them again: ",
+          Labels(left_out, whole.selection)));
 }
 
 void AddOrigins(const MeasuredTable& table, Document& document) {
@@ -275,6 +278,7 @@ absl::StatusOr<Document> TableDocument(const MeasuredTable& whole) {
   FSL_ASSIGN_OR_RETURN(const MeasuredTable table, ChosenRows(whole));
   const TableSelection& selection = table.selection;
   Document document = Figures(table);
+  AddStale(whole, document);
   Append(Notes(table), document);
   Append(FindingsDocument(JudgeClaims(whole),
                           table.demo ? "demo" : selection.scale),
@@ -294,6 +298,7 @@ absl::StatusOr<Document> ClosingDocument(
     document.insert(document.begin(), Heading{3, "Notes on the table below"});
   Append(FindingsDocument(findings, selection.scale), document);
   Append(Figures(table), document);
+  AddStale(whole, document);
   if (!drawn.empty()) {
     Append(
         {Say("Figures:"), Code{absl::StrJoin(drawn, "\n",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
 #include "absl/strings/str_join.h"
 #include "fsl/base/hash.h"
@@ -27,13 +28,16 @@ bool MeetsTestClasses(const RunConfig& config) {
   return config.eval().split() != EvalConfig::VAL && !IsTiming(config);
 }
 
-absl::Status CheckSweepable(const RunConfig& changes, const Sweep& sweep) {
+absl::Status CheckSweepable(const RunConfig& changes, const RunConfig& base,
+                            const Sweep& sweep) {
   if (changes.train().has_seed() || sweep.overrides.train().has_seed())
     return InputError("train.seed: give training seeds with --seeds.");
   const EvalConfig& test = changes.eval();
-  if (test.has_split() || test.has_dataset() || test.has_kind()) {
+  if (MeetsTestClasses(base) &&
+      (test.has_split() || test.has_dataset() || test.has_kind())) {
     return InputError(
-        "--grid: all points are ranked on the same classes, so it cannot vary "
+        "--grid: points are ranked on the validation classes, so it cannot "
+        "vary "
         "eval.split, eval.dataset or eval.kind. Give one value with --set, and "
         "try others on the best run with `fsl eval`.");
   }
@@ -45,8 +49,7 @@ Experiment Begin(const Sweep& sweep, const RunConfig& base,
                  const Workspace& workspace) {
   const bool tests = MeetsTestClasses(base);
   Hasher content;
-  content.Add(Canonical(base));
-  if (tests) content.Add("--set=" + ToOneLine(sweep.overrides));
+  content.Add(ToOneLine(base)).Add(ToOneLine(sweep.overrides));
   Experiment experiment{absl::StrCat("sweep_", sweep.file.stem().string(), "_",
                                      content.Hex().substr(0, 6))};
   if (const auto tracker = Tracker::OpenReadOnly(workspace.database);
@@ -62,8 +65,10 @@ Experiment Begin(const Sweep& sweep, const RunConfig& base,
   if (!tests) return experiment;
   table.add_column()->set_label("test");
   table.set_note(
-      "Rows are ranked on the validation classes. A sweep scores the test "
-      "classes for the best row alone.");
+      "Rows are ranked on the validation classes, among those that met the "
+      "same "
+      "episodes and have the same mark. A sweep scores the test classes only "
+      "for the first of each ranking.");
   return experiment;
 }
 
@@ -109,21 +114,31 @@ struct Planner {
   std::string scale;
 };
 
-// Puts the best rows first. Gives whether any has finished all its seeds.
-bool Rank(const MeasuredTable& measured, Table& table) {
-  const auto score = [&](const MeasuredRow& row) {
+// Ranks the rows that can be compared, with those that lack a seed last, and
+// gives the best of each ranking.
+Rows Rank(const MeasuredTable& measured, Table& table) {
+  using Task = std::pair<bool, std::map<std::string, std::string>>;
+  std::map<Task, std::multimap<double, Table::Row, std::greater<>>> rankings;
+  Rows best, unranked;
+  for (const MeasuredRow& row : measured.rows) {
     const MeasuredCell& cell = row.cells[kRanking];
-    return cell.done.size() == measured.selection.seeds.size() &&
-                   cell.metrics.contains("accuracy")
-               ? cell.metrics.at("accuracy").estimate.mean
-               : -1;
-  };
-  std::vector<MeasuredRow> rows = measured.rows;
-  std::erase_if(rows, [](const MeasuredRow& row) { return row.IsImported(); });
-  std::ranges::stable_sort(rows, std::greater(), score);
+    if (row.IsImported()) continue;
+    if (cell.done.size() < measured.selection.seeds.size() ||
+        !cell.metrics.contains("accuracy")) {
+      unranked.push_back(row.definition);
+      continue;
+    }
+    rankings[{cell.MayHaveSeenTestClasses(),
+              EpisodeFields(cell.results[0].lineage.back())}]
+        .emplace(cell.metrics.at("accuracy").estimate.mean, row.definition);
+  }
   table.clear_row();
-  for (const MeasuredRow& row : rows) *table.add_row() = row.definition;
-  return score(rows[0]) >= 0;
+  for (const auto& [task, ranking] : rankings) {
+    best.push_back(ranking.begin()->second);
+    for (const auto& [accuracy, row] : ranking) *table.add_row() = row;
+  }
+  for (const Table::Row& row : unranked) *table.add_row() = row;
+  return best;
 }
 
 }  // namespace
@@ -135,7 +150,7 @@ absl::Status RunSweep(const Sweep& sweep, const Workspace& workspace,
   base.mutable_train()->clear_seed();
   FSL_ASSIGN_OR_RETURN(const auto points,
                        ParseGrid(sweep.grid, sweep.seeds.size()));
-  FSL_RETURN_IF_ERROR(CheckSweepable(points[0].changes, sweep));
+  FSL_RETURN_IF_ERROR(CheckSweepable(points[0].changes, base, sweep));
   Experiment experiment = Begin(sweep, base, workspace);
   Table& table = experiment.table;
   const Rows rows = AddRows(points, table);
@@ -175,11 +190,11 @@ absl::Status RunSweep(const Sweep& sweep, const Workspace& workspace,
 
   FSL_ASSIGN_OR_RETURN(const MeasuredTable measured,
                        MeasureTable(tracker, shown));
-  const bool has_best = Rank(measured, table);
+  const Rows best = Rank(measured, table);
   FSL_RETURN_IF_ERROR(tracker.SaveTable(experiment.name, table));
-  if (has_best && last == kTest) {
-    FSL_ASSIGN_OR_RETURN(
-        cells, OpenCells(planner.Cells({table.row(0)}, kTest), workspace));
+  if (last == kTest) {
+    FSL_ASSIGN_OR_RETURN(cells,
+                         OpenCells(planner.Cells(best, kTest), workspace));
     FSL_RETURN_IF_ERROR(runner.Expect(cells));
     FSL_RETURN_IF_ERROR(runner.Run(cells, shown));
   }

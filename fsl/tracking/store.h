@@ -19,7 +19,18 @@ struct Store {
 
   std::filesystem::path Finished(const std::string& id,
                                  const std::string& weights_hash) const {
-    return folder / (id + "-" + weights_hash.substr(0, 8) + ".ckpt");
+    const std::string weights = weights_hash.substr(0, 8),
+                      end = "-" + weights + ".ckpt";
+    // A merge made this id of the weights and the start of the file's id.
+    if (weights.size() == 8 && id.starts_with(weights)) {
+      std::error_code none;
+      for (const auto& file :
+           std::filesystem::directory_iterator(folder, none)) {
+        const std::string name = file.path().filename();
+        if (name.starts_with(id.substr(8)) && name.ends_with(end)) return file;
+      }
+    }
+    return folder / (id + end);
   }
   std::filesystem::path Unfinished(const std::string& id) const {
     return folder / (id + "." + database + ".resume");

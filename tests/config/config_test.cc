@@ -54,11 +54,15 @@ TEST(Complete, WritesDefaultsAndDropsOtherKinds) {
   EXPECT_EQ(SetFields(config)["dataset"], "\"demo\"");
 }
 
-TEST(Canonical, HoldsJustWhatDiffersFromTheDefaults) {
+TEST(Canonical, HoldsJustWhatDiffersFromTheUnhashedValues) {
   RunConfig config = kConfig(
       "train { steps: 1000 optimizer { rate: 0.1 } } episode { shots: 5 }");
   Complete(config);
-  EXPECT_EQ(Canonical(config), "episode.shots=5\ntrain.optimizer.rate=0.1\n");
+  config.clear_dataset();
+  // The default of validation_ways is not what fsl did without that field.
+  EXPECT_EQ(Canonical(config),
+            "episode.shots=5\npretrain.validation_ways=100\ntrain.optimizer."
+            "rate=0.1\n");
 }
 
 TEST(CheckBounds, NamesTheFieldAndTheBound) {

@@ -228,7 +228,7 @@ TEST_F(FormsTest, CubsSplitAndCropAreOptionsThatThePackRecords) {
   EXPECT_EQ(whole.info().benchmark, "cub");
   EXPECT_EQ(whole.Classes(Split::kVal).at(0).name, "002.Bird");
   EXPECT_EQ(whole.Classes(Split::kTest).at(0).name, "004.Bird");
-  EXPECT_THAT(notes_, Contains(HasSubstr("also occur in another split: 100 ")));
+  EXPECT_THAT(notes_, Contains(HasSubstr("and they stay there: 150 ")));
   options_.crop_to_boxes = true;
   options_.split = "random";
   const Pack cut = Import("CUB").value();

@@ -19,6 +19,7 @@ class FiguresTest : public testing::Test {
     table.mutable_row(2)->set_label(row);
     *table.add_figure() = figure;
     CellRecord cell = ExampleCell(row, "1-shot");
+    cell.backbone = "Conv4";
     cell.train_id = "aa02";
     cell.eval_id = "bb03";
     WriteExample(tracker);
@@ -42,9 +43,10 @@ TEST_F(FiguresTest, SayWhatTheyShow) {
   ASSERT_THAT(files,
               testing::ElementsAre(plotter.folder / "table1____a_small.svg",
                                    plotter.folder / "table1____a_small.pdf"));
-  for (const char* text :
-       {">Alike<", ">Accuracy (%)<", ">LLC, 1-shot<",
-        "Measured at small scale. Data: mini. Training seed 0.", "95%"}) {
+  for (const char* text : {">Alike<", ">Accuracy (%)<", ">LLC, 1-shot<",
+                           "Measured at small scale. Data: mini. Backbone: "
+                           "Conv4. Training seed 0.",
+                           "95%"}) {
     EXPECT_THAT(Content(files[0]), HasSubstr(text));
   }
 }

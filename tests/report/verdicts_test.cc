@@ -97,7 +97,7 @@ TEST_F(VerdictsTest, TheViewOfCellsAveragesWhatReportsDo) {
   Finish("LLC", {10, 10, 10, 10});
   training = "ways: 9";
   Finish("LLC", {50, 52, 54});
-  scale = "demo";
+  scale = tag = "demo";
   Finish("LLC", {90});
   EXPECT_EQ(
       Ask(tracker,

@@ -2,10 +2,12 @@
 
 #include <sys/wait.h>
 
+#include <cmath>
 #include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "fsl/runner/stages.h"
 #include "tests/tracking/example.h"
@@ -13,27 +15,50 @@
 namespace fsl {
 namespace {
 
-// If a change moves these figures, it changes results: raise kNumericsVersion,
-// and put the new version and the new figures here.
+// If a change of code moves these figures, it changes results: raise
+// kNumericsVersion, and put the new version and the new figures here.
 constexpr int kVersionOfFigures = 2;
 
-struct Figures {
-  double accuracy;
-  // The loss at the third step from random weights.
-  double early_loss;
-  // Relative. In an inner loop, a rounding that flips one ReLU or one pooling
-  // can move the loss by 0.5%.
-  double early_loss_tolerance = 1e-3;
+// At the third step from random weights, before rounding has grown. The losses
+// show each term's sign and weight, and the norms that it reaches the backbone.
+// mutants.sh shows what they catch.
+struct Early {
+  std::string row, metric;
+  double value;
+
+  // In an inner loop, a rounding that flips one ReLU or one pooling can move a
+  // loss by 0.5%, and a gradient by 4%.
+  double Tolerance() const {
+    const double share = row == "MAML" || row == "LLC" ? 0.02 : 0.001;
+    return std::abs(value) * (metric.starts_with("loss") ? share : 10 * share);
+  }
 };
-const std::map<std::string, Figures> kFigures = {
-    {"ProtoNet", {59.84, 1.56905}},
-    {"MAML", {37.89, 1.69271, 0.02}},
-    {"LLC", {34.80, 0.863233, 0.02}},
-    {"FEAT+MLMT", {54.96, 26.4225}},
+const std::vector<Early> kEarly = {
+    {"FEAT+MLMT", "gradient_norm/cls_source", 2.8206},
+    {"FEAT+MLMT", "gradient_norm/cls_target1", 4.45921},
+    {"FEAT+MLMT", "gradient_norm/cls_target2", 5.3682},
+    {"FEAT+MLMT", "gradient_norm/mda", 2.64012},
+    {"FEAT+MLMT", "gradient_norm/mkd", 0.0480246},
+    {"FEAT+MLMT", "loss/cls_source", 2.58848},
+    {"FEAT+MLMT", "loss/cls_target1", 1.83054},
+    {"FEAT+MLMT", "loss/cls_target2", 1.8437},
+    {"FEAT+MLMT", "loss/mda", 9.27267},
+    {"FEAT+MLMT", "loss/mkd", 1.61281},
+    {"FEAT+MLMT", "loss/total", 26.4209},
+    {"LLC", "gradient_norm/ck", 0.613673},
+    {"LLC", "gradient_norm/cls", 3.66595},
+    {"LLC", "loss/ck", -0.905152},
+    {"LLC", "loss/cls", 1.76839},
+    {"LLC", "loss/total", 0.863233},
+    {"MAML", "loss/total", 1.68471},
+    {"ProtoNet", "loss/total", 1.56905},
 };
 
-// Another CPU rounds differently, and training amplifies that: instruction sets
-// and thread counts move these accuracies by up to 4.2 points.
+// A coarse check of whole runs. Another CPU rounds differently, and training
+// amplifies that: instruction sets and thread counts move these accuracies by
+// up to 4.2 points.
+const std::map<std::string, double> kAccuracies = {
+    {"ProtoNet", 59.84}, {"MAML", 37.89}, {"LLC", 34.80}, {"FEAT+MLMT", 54.96}};
 constexpr double kAccuracyTolerance = 7;
 
 Tracker RunProgram(const std::string& name, const std::string& flags = "") {
@@ -70,25 +95,28 @@ TEST(Reproduction, TwoRunsAgreeToTheBit) {
   EXPECT_EQ(Ask(second, "SELECT count(*) FROM episode_metrics"), "240");
 }
 
-TEST(Reproduction, MatchesTheCommittedFigures) {
+TEST(Reproduction, EachLossTermMatchesItsCommittedFigures) {
   EXPECT_EQ(kNumericsVersion, kVersionOfFigures);
+  // At full strength, the reversal's sign shows within three steps.
   const Tracker early = RunProgram(
       "early",
       "--set='pretrain { epochs: 0 } eval { episodes: 1 allow_collapse: true } "
-      "train { steps: 3 "
+      "objective { mlmt { mda { reversal: 1 } } } train { steps: 3 "
       "optimizer { kind: SGD rate: 0.01 } validation { times: 0 } }'");
-  for (const auto& [row, figures] : kFigures) {
-    EXPECT_NEAR(Accuracy(FirstRun(), row), figures.accuracy, kAccuracyTolerance)
-        << row;
-    EXPECT_NEAR(
-        std::stod(Ask(
-            early,
-            "SELECT value FROM step_metrics JOIN cells ON run_id = train_id "
-            "WHERE metric = 'loss/total' AND step = 3 AND row_label = '" +
-                row + "'")),
-        figures.early_loss, figures.early_loss_tolerance * figures.early_loss)
-        << row;
+  for (const Early& figure : kEarly) {
+    const std::string value = Ask(
+        early,
+        absl::StrCat("SELECT total(value) FROM step_metrics JOIN cells ON "
+                     "run_id = train_id WHERE step = 3 AND metric = '",
+                     figure.metric, "' AND row_label = '", figure.row, "'"));
+    EXPECT_NEAR(std::stod(value), figure.value, figure.Tolerance())
+        << figure.row << ", " << figure.metric;
   }
+}
+
+TEST(Reproduction, EndsNearTheCommittedAccuracies) {
+  for (const auto& [row, accuracy] : kAccuracies)
+    EXPECT_NEAR(Accuracy(FirstRun(), row), accuracy, kAccuracyTolerance) << row;
 }
 
 TEST(Reproduction, BeatsTheUntrainedNetwork) {
@@ -96,7 +124,7 @@ TEST(Reproduction, BeatsTheUntrainedNetwork) {
       RunProgram("untrained",
                  "--set='pretrain { epochs: 0 } train { steps: 0 } eval { "
                  "allow_collapse: true }'");
-  for (const auto& [row, figures] : kFigures) {
+  for (const auto& [row, accuracy] : kAccuracies) {
     EXPECT_GT(Accuracy(FirstRun(), row), Accuracy(untrained, row) + 5) << row;
   }
 }

@@ -144,6 +144,7 @@ TEST(RunIds, FollowTheValuesAndNotTheDefaults) {
 TEST(PlanCells, ACaretAnchorsTheChoice) {
   EXPECT_EQ(Plan({.only = "MAML / 1"}).value().size(), 2);
   EXPECT_EQ(Plan({.only = "^MAML / 1"}).value().size(), 1);
+  EXPECT_EQ(Plan({.only = "^FEAT (Conv4, paper: WRN)"}).value().size(), 2);
 }
 
 TEST(PlanCells, ReplacesDataSets) {

@@ -62,6 +62,7 @@ TEST_F(StaleTest, AChangedRowIsLeftOutThoughItWasNotAskedFor) {
   row(1).mutable_train()->set_steps(4);
   EXPECT_OK(Run("^A"));
   EXPECT_EQ(Counted(), "A|1");
+  EXPECT_THAT(out.str(), ContainsRegex("stale.*again:[ \n]B /"));
   row(1).mutable_train()->set_steps(3);
   EXPECT_OK(Run("^A"));
   EXPECT_EQ(Counted(), "A|1\nB|1");
@@ -146,6 +147,7 @@ TEST_F(StaleTest, SeedsOnOtherPretrainedWeightsAreKeptButNotPooled) {
 }
 
 TEST_F(StaleTest, EachDatabaseOfAFolderResumesFromItsOwnState) {
+  base().mutable_pretrain()->set_epochs(0.2);
   std::atomic<bool> stop = true;  // so each start takes one step
   workspace.stop = &stop;
   for (const char* name : {"a.db", "b.db", "b.db"}) {

@@ -37,19 +37,21 @@ TEST_F(SweepTest, RunsEveryPointAndSeedAndGrowsOneTable) {
 
 TEST_F(SweepTest, RanksOnValidationClassesAndTestsTheBestAlone) {
   more = "eval { episodes: 20 dataset: 'demo_shifted_a' }";
-  EXPECT_OK(Run("episode.ways=9,2,5", {0, 1}));
+  EXPECT_OK(Run("train.steps=0,2,9 episode.ways=2,5", {0, 1}));
   EXPECT_EQ(Sql("SELECT column_label, dataset, count(*), max(seeds) FROM "
                 "cell_results GROUP BY 1 ORDER BY 1"),
-            "test|demo+demo_shifted_a|1|2\nvalidation|demo|3|2");
+            "test|demo+demo_shifted_a|2|2\nvalidation|demo|6|2");
   EXPECT_EQ(Sql("SELECT config GLOB '*split: VAL*', count(*) FROM runs WHERE "
                 "stage = 'eval' GROUP BY 1"),
-            "0|2\n1|6");
-  EXPECT_EQ(
-      Sql("SELECT DISTINCT row_label FROM results WHERE column_label = 'test'"),
-      "episode.ways=2");
-  EXPECT_EQ(Sql("SELECT count(*) FROM runs WHERE stage = 'train'"), "6");
-  EXPECT_THAT(out.str(),
-              ContainsRegex("ways=2 [^\n]*\n.*ways=5 [^\n]*\n.*ways=9 "));
+            "0|4\n1|12");
+  // 2 ways are easier, so each number of ways has a best of its own.
+  EXPECT_EQ(Sql("SELECT v.mean FROM cell_results AS v JOIN cell_results AS t "
+                "USING (row_label) "
+                "WHERE v.column_label = 'validation' AND t.column_label = "
+                "'test' ORDER BY 1"),
+            Sql("SELECT max(mean) FROM cell_results WHERE column_label = "
+                "'validation' "
+                "GROUP BY substr(row_label, -1) ORDER BY 1"));
 }
 
 TEST_F(SweepTest, RefusesABadGridBeforeAnyWork) {
@@ -60,7 +62,7 @@ TEST_F(SweepTest, RefusesABadGridBeforeAnyWork) {
         {"train.steps=1 train.steps=2", "new field"},
         {"train.steps=1,-1", "train.steps=-1: train.steps is -1"},
         {"train.seed=1,2", "--seeds"},
-        {"eval.split=VAL,TEST", "ranked on the same classes"},
+        {"eval.split=VAL,TEST", "ranked on the validation classes"},
         {"episode.ways=5,50", "episode.ways=50"},
         {"objective.llc.gamma=0,1", "has no effect"}}) {
     EXPECT_THAT(Run(grid), IsError(absl::StatusCode::kInvalidArgument, words));

@@ -219,9 +219,8 @@ TEST_F(RunnerTest, EveryTableRunsForAFewSteps) {
   EXPECT_EQ(Sql("SELECT DISTINCT unit, mean > 0, episodes FROM results WHERE "
                 "experiment = 'llc_table15'"),
             "minutes|1|2");
-  EXPECT_THAT(
-      out.str(),
-      HasSubstr("LLC (ViT-S/16) starts from: VIT, 0.05 epochs of supervised"));
+  EXPECT_THAT(out.str(), HasSubstr("LLC (ViT, paper: ViT-S/16) starts from: "
+                                   "VIT, 0.05 epochs of supervised"));
 
   // Of MLMT's ablation, only the terms with a weight pull the backbone.
   EXPECT_EQ(Sql("SELECT row_label, metric FROM cells JOIN step_metrics ON "

@@ -125,6 +125,7 @@ void WriteExample(Tracker& tracker) {
   RunRecord eval = ExampleRun("bb03", Stage::kEval);
   eval.parent_id = train.id;
   eval.seed = 9;
+  train.parent_weights = eval.parent_weights = "beef";
   for (const RunRecord& run : {pretrain, train, eval}) {
     EXPECT_OK(tracker.BeginRun(run, 0));
   }
@@ -149,6 +150,7 @@ void WriteExample(Tracker& tracker) {
   cell.pretrain_id = pretrain.id;
   cell.train_id = train.id;
   cell.eval_id = eval.id;
+  cell.recipe = "r1";
   EXPECT_OK(tracker.SaveTable(cell.experiment, ExampleTable()));
   EXPECT_OK(tracker.SaveCell(cell));
 }

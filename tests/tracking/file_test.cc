@@ -57,8 +57,8 @@ class FileTest : public testing::Test {
   const fs::path file_ = folder_ / "fsl.db";
 };
 
-// versionN.db is WriteExample's output under that version of the schema. Never
-// rewrite one: it stands for the files that users already have.
+// versionN.db holds WriteExample's records under that version of the schema.
+// Never rewrite one: it stands for the files that users already have.
 class VersionTest : public FileTest, public testing::WithParamInterface<int> {
  protected:
   void SetUp() override { std::ofstream(file_) << sample_; }

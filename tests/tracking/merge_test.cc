@@ -92,6 +92,24 @@ TEST_F(MergeTest, GivesOneResultInAnyOrderAnyNumberOfTimes) {
       "beef\nf00d");
 }
 
+TEST_F(MergeTest, BothEndingsOfARunFindTheirCheckpoints) {
+  const std::string id = "0123456789abcdef";
+  const Store store = Store::Beside(folder_ / "all.db");
+  fs::create_directories(store.folder);
+  for (const std::string weights : {"aaaaaaaa11", "bbbbbbbb22"}) {
+    Tracker machine = Open(weights);
+    EXPECT_OK(machine.BeginRun(ExampleRun(id), 0));
+    EXPECT_OK(machine.EndRun(id, {.weights_hash = weights}));
+    std::ofstream(store.Finished(id, weights)) << weights;
+    EXPECT_OK(Merge(weights, "all.db").status());
+  }
+  const auto runs = Open("all.db").RunsLike(ExampleRun(id)).value();
+  EXPECT_EQ(runs.size(), 2);
+  for (const RunRecord& run : runs)
+    EXPECT_EQ(Content(store.Finished(run.id, run.weights_hash)),
+              run.weights_hash);
+}
+
 TEST_F(MergeTest, ARunThatWentOnReplacesItsEarlierSelf) {
   Tracker job = Open("job.db");
   EXPECT_OK(job.BeginRun(ExampleRun("aa02"), 0));

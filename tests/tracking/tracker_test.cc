@@ -42,15 +42,21 @@ class TrackerTest : public testing::Test {
 
 TEST_F(TrackerTest, ReadsARunBack) {
   const auto time = testing::MatchesRegex("[0-9-]{10}T[0-9:]{8}Z");
-  EXPECT_THAT(Find("aa02"),
+  const RunRecord run = Find("aa02");
+  EXPECT_THAT(std::tie(run.id, run.stage, run.parent_id, run.summary,
+                       run.config, run.seed, run.dataset, run.data_fingerprint,
+                       run.numerics_version, run.departures),
               FieldsAre("aa02", Stage::kTrain, "aa01", "LLC, CONV4",
                         "train {\n  steps: 3\n}\n", 0, "mini", "f1", 1,
-                        ElementsAre("Crops come from 84-pixel files."),
-                        FieldsAre("c0ffee", true,
-                                  ElementsAre(Pair("libtorch", "2.1"),
-                                              Pair("sqlite", "3")),
-                                  "node1", "cpu", "Zen", "AVX2", 4),
-                        RunStatus::kDone, "", "beef", 2, time, time, 1.5));
+                        ElementsAre("Crops come from 84-pixel files.")));
+  EXPECT_THAT(run.provenance, FieldsAre("c0ffee", true,
+                                        ElementsAre(Pair("libtorch", "2.1"),
+                                                    Pair("sqlite", "3")),
+                                        "node1", "cpu", "Zen", "AVX2", 4));
+  EXPECT_THAT(
+      std::tie(run.status, run.message, run.weights_hash, run.selected_step,
+               run.started_at, run.ended_at, run.seconds),
+      FieldsAre(RunStatus::kDone, "", "beef", 2, time, time, 1.5));
   EXPECT_THAT(
       tracker_.EpisodeMetrics("bb03").value(),
       ElementsAre(
@@ -122,16 +128,17 @@ TEST_F(TrackerTest, TheViewHasTheContractsColumnsAndOnlyFinishedCells) {
   failed.status = CellStatus::kFailed;
   failed.eval_id = "bb03";
   EXPECT_OK(tracker_.SaveCell(failed));
-  EXPECT_THAT(tracker_.Query("SELECT * FROM results").value().columns,
-              ElementsAre("experiment", "row_label", "column_label", "scale",
-                          "variant", "dataset", "data_fingerprint",
-                          "numerics_version", "seed", "metric", "unit", "mean",
-                          "ci95", "episodes", "published", "run_id"));
+  EXPECT_THAT(
+      tracker_.Query("SELECT * FROM results").value().columns,
+      ElementsAre("experiment", "row_label", "column_label", "scale", "variant",
+                  "dataset", "data_fingerprint", "numerics_version", "seed",
+                  "metric", "unit", "mean", "ci95", "episodes", "published",
+                  "run_id", "backbone", "may_have_seen_test_classes"));
   EXPECT_EQ(Ask(tracker_, "SELECT * FROM results ORDER BY metric"),
             "table1|LLC|1-shot|small||mini|f1|1|0|"
-            "accuracy|percent|50|9.8|4|68.25|bb03\n"
+            "accuracy|percent|50|9.8|4|68.25|bb03||0\n"
             "table1|LLC|1-shot|small||mini|f1|1|0|"
-            "consistency|percent|80|0.98|4|NULL|bb03");
+            "consistency|percent|80|0.98|4|NULL|bb03||0");
 }
 
 TEST_F(TrackerTest, ACellReplacesItselfAndAMissingOneButNotOtherData) {
