@@ -44,9 +44,8 @@ TEST_F(FiguresTest, SayWhatTheyShow) {
               testing::ElementsAre(plotter.folder / "table1____a_small.svg",
                                    plotter.folder / "table1____a_small.pdf"));
   for (const char* text : {">Alike<", ">Accuracy (%)<", ">LLC, 1-shot<",
-                           "Measured at small scale. Data: mini. Backbone: "
-                           "Conv4. Training seed 0.",
-                           "95%"}) {
+                           "Measured at small scale. Data: mini.",
+                           "Backbone: Conv4. Training seed 0.", "95%"}) {
     EXPECT_THAT(Content(files[0]), HasSubstr(text));
   }
 }
