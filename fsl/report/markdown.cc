@@ -92,7 +92,8 @@ Grid Texts(const Line& header, std::span<const Tabular::Section> sections) {
 }
 
 std::string Sections(const Tabular& table) {
-  const std::vector<Tabular> pages = Pages(table, kPageWidth);
+  // A little wider than text, so that Table 1 keeps both shots side by side.
+  const std::vector<Tabular> pages = Pages(table, kPageWidth + 6);
   std::vector<std::string> parts;
   for (size_t i = 0; i < table.sections.size(); ++i) {
     if (!table.sections[i].title.empty())

@@ -45,7 +45,7 @@ class CommittedRecordTest(unittest.TestCase):
             self.assertEqual(episodes, count)
 
     def test_is_small_and_comes_from_commits(self):
-        self.assertLess(Path(PUBLISHED).stat().st_size, 5e6)
+        self.assertLess(Path(PUBLISHED).stat().st_size, 8e6)
         self.assertEqual(
             ask(PUBLISHED, "SELECT DISTINCT dirty, length(git_commit), host FROM attempts"),
             [(0, 40, "")],

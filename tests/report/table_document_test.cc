@@ -194,7 +194,7 @@ TEST_F(TableDocumentTest, AWideTableGoesOnBelow) {
     EXPECT_THAT(text, HasSubstr("| " + column.label() + " measured"));
   }
   for (const std::string_view line : absl::StrSplit(text, '\n')) {
-    EXPECT_LE(line.size(), 100) << line;
+    EXPECT_LE(line.size(), 106) << line;
   }
   // A detail stands only in the part where it has a figure.
   EXPECT_THAT(text, ContainsRegex("↳ consistency +\\| 80.00"));
