@@ -99,7 +99,7 @@ class PublishingTest(unittest.TestCase):
             INSERT INTO experiments VALUES ('PRIVATE', '', '', '', '');
             INSERT INTO plans VALUES ('PRIVATE', '', '', '', '', 1, '', '', '');
             INSERT INTO cells (experiment, scale, status, row_label, column_label, variant,
-                               dataset, data_fingerprint, benchmark, numerics_version, seed, message)
+              dataset, data_fingerprint, benchmark, numerics_version, seed, message)
             VALUES ('PRIVATE', 'small', 'missing', '', '', '', '', '', '', 1, 0, ''),
                    ('PRIVATE', 'demo', 'done', '', '', '', '', '', '', 1, 0, '');
             """,
