@@ -23,6 +23,9 @@ std::string SomeOf(std::vector<std::string> all) {
   return absl::StrJoin(all, "; ");
 }
 
+// Each is an image, and its copy in a later split of train, val and test.
+using Twins = std::vector<std::pair<const Item*, const Item*>>;
+
 struct Copy {
   size_t hash;  // of the pixels
   const Item* item;
@@ -43,9 +46,8 @@ struct Tally {
     if (split > latest.split) latest = copies.back();
   }
 
-  // Each image that a later split has too, in the order train, val, test.
-  std::vector<std::pair<const Item*, const Item*>> Twins() const {
-    std::vector<std::pair<const Item*, const Item*>> twins;
+  Twins FindTwins() const {
+    Twins twins;
     for (const Copy& copy : copies) {
       const Copy& latest = in_latest_split.at(copy.hash);
       if (copy.split < latest.split) twins.emplace_back(copy.item, latest.item);
@@ -72,22 +74,23 @@ struct Tally {
 };
 
 // Such as "1 (a.png and b.png)."
-std::string TwinsInWords(const Tally& tally) {
+std::string InWords(const Twins& twins) {
   std::vector<std::string> pairs;
-  for (const auto& [earlier, later] : tally.Twins())
+  pairs.reserve(twins.size());
+  for (const auto& [earlier, later] : twins)
     pairs.push_back(earlier->Name() + " and " + later->Name());
   return absl::StrCat(pairs.size(), " (", SomeOf(pairs), ").");
 }
 
-Listing WithoutTwins(const Listing& listing, const Tally& tally) {
-  std::set<const Item*> twins;
-  for (const auto& [earlier, later] : tally.Twins()) twins.insert(earlier);
+Listing Without(const Twins& twins, const Listing& listing) {
+  std::set<const Item*> dropped;
+  for (const auto& [earlier, later] : twins) dropped.insert(earlier);
   Listing fewer = listing;
   for (const auto& [name, listed] : listing.classes) {
     std::vector<Item>& items = fewer.classes[name].items;
     items.clear();
     for (const Item& item : listed.items) {
-      if (!twins.contains(&item)) items.push_back(item);
+      if (!dropped.contains(&item)) items.push_back(item);
     }
   }
   fewer.departures.push_back(absl::StrCat(
@@ -99,12 +102,6 @@ Listing WithoutTwins(const Listing& listing, const Tally& tally) {
 
 void Report(const Tally& tally, const ImportOptions& options,
             std::vector<std::string>& departures) {
-  if (!tally.Twins().empty()) {
-    options.note(
-        "Warning: the benchmark's own lists put some images in two "
-        "splits, and they stay there: " +
-        TwinsInWords(tally));
-  }
   for (const std::string& file : tally.broken) options.note("Skipped: " + file);
   if (!tally.broken.empty())
     departures.push_back(absl::StrCat(
@@ -164,14 +161,14 @@ absl::Status WritePack(const Listing& listing, const ClassSplit& split,
         absl::StrJoin(tally.broken, "\n  "),
         "\nReplace or remove them, or add --skip_broken. Nothing was stored.");
   }
-  if (!split.standard && !tally.Twins().empty()) {
+  const Twins twins = tally.FindTwins();
+  if (!split.standard && !twins.empty()) {
     options.note(
         "Images that occur in two splits stay only in the later of "
         "train, val and test. Copies left out: " +
-        TwinsInWords(tally));
+        InWords(twins));
     writer.reset();
-    return WritePack(WithoutTwins(listing, tally), split, benchmark, path,
-                     options);
+    return WritePack(Without(twins, listing), split, benchmark, path, options);
   }
   if (listing.classes.size() - tally.small.size() < 2) {
     return InputError(
@@ -181,6 +178,12 @@ absl::Status WritePack(const Listing& listing, const ClassSplit& split,
   std::vector<std::string> departures = listing.departures;
   departures.insert(departures.end(), split.departures.begin(),
                     split.departures.end());
+  if (!twins.empty()) {
+    options.note(
+        "Warning: the benchmark's own lists put some images in two "
+        "splits, and they stay there: " +
+        InWords(twins));
+  }
   Report(tally, options, departures);
   return writer->Finish(benchmark, tally.Rules(recipe), tally.largest_source,
                         departures);

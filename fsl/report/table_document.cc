@@ -230,8 +230,8 @@ std::string ScaleNote(const TableSelection& selection, const Table& table) {
   return absl::StrCat(
       "**These demo figures are not the papers' experiment, and say nothing "
       "about their claims.** "
-      "Rows train a tiny network for seconds on generated images. See what we "
-      "measured on real data, or run the real experiment:\n\n"
+      "Rows train a tiny network for seconds on generated images. See our "
+      "results on real data, or run the real experiment:\n\n"
       "    tools/bazel run //tools:fsl -- report table1_mini "
       "--db=results/published.db\n"
       "    tools/bazel run //tools:fsl -- data import PATH "

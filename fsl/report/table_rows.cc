@@ -20,11 +20,14 @@ Value NumberIf(bool known, double number) {
   return known ? Number(number) : Value();
 }
 
+// Columns between `values` and the `last` ones are NULL.
 void Add(const TableSelection& selection, const std::string& variant,
-         std::vector<Value> values, QueryResult& result) {
+         std::vector<Value> values, QueryResult& result,
+         const std::vector<Value>& last = {}) {
   values.insert(values.begin(), {selection.experiment, selection.scale, variant,
                                  int64_t{selection.numerics_version}});
-  values.resize(result.columns.size());
+  values.resize(result.columns.size() - last.size());
+  values.insert(values.end(), last.begin(), last.end());
   result.rows.push_back(std::move(values));
 }
 
@@ -156,9 +159,8 @@ QueryResult ClaimRows(std::span<const MeasuredTable> tables) {
                NumberIf(effect.seeds > 1, effect.Detectable(finding.level)),
                effect.seeds, effect.episodes, int64_t{c.one_pretraining}});
         }
-        Add(table.selection, table.selection.variant, values, result);
-        result.rows.back().end()[-2] = int64_t{finding.control};
-        result.rows.back().end()[-1] = int64_t{c.may_have_seen_test_classes};
+        Add(table.selection, table.selection.variant, values, result,
+            {int64_t{finding.control}, int64_t{c.may_have_seen_test_classes}});
       }
     }
   }

@@ -123,9 +123,9 @@ absl::Status Runner::RunLeased(const RunConfig& config, Stage stage,
     if (result.ok()) std::filesystem::remove(store.Unfinished(run.id));
     return result.status();
   };
-  if (!earlier) return work(tracker_);
-  if (earlier->status == RunStatus::kDone) return Retrain(*earlier, work);
-  store.ClaimUnfinished(run.id);
+  if (earlier && earlier->status == RunStatus::kDone)
+    return Retrain(*earlier, work);
+  if (earlier) store.ClaimUnfinished(run.id);
   return work(tracker_);
 }
 

@@ -88,7 +88,7 @@ TEST_F(TableDocumentTest, DemoFiguresAreNeverCalledMeasured) {
   cell.benchmark = "";
   Finish(cell, {30, 30});
   EXPECT_THAT(Text(), HasSubstr("| 1-shot demo "));
-  EXPECT_THAT(Text(), Not(ContainsRegex("measured +\\|")));
+  EXPECT_THAT(Text(), Not(HasSubstr("measured")));
   EXPECT_THAT(Text(),
               HasSubstr("other data: mini_imagenet. These runs used demo."));
   EXPECT_THAT(Text(), HasSubstr("not the papers' experiment"));
