@@ -149,6 +149,7 @@ cc_library(
         "gnuplot.h",
     ],
     deps = [
+        ":document",
         ":measured_table",
         "//fsl/base:files",
         "//fsl/base:process",

@@ -6,16 +6,19 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "fsl/base/files.h"
 #include "fsl/base/process.h"
 #include "fsl/base/status.h"
+#include "fsl/report/markdown.h"
 
 namespace fsl {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double kHeaderInches = 0.7;
+constexpr double kHeaderInches = 0.53;  // without the caption
+constexpr double kLineInches = 0.17;
 
 // Okabe and Ito's colours, which stay apart under colour blindness.
 constexpr char kStyle[] = R"(set encoding utf8
@@ -33,7 +36,10 @@ std::string Script(const Sheet& sheet, bool svg) {
   const int across = std::clamp(sheet.across, 1, count),
             down = (count + across - 1) / across;
   const double width = std::max(across * sheet.panel_width, 8.0);
-  const double height = down * sheet.panel_height + kHeaderInches;
+  const std::vector<std::string> caption =
+      absl::StrSplit(Wrap(sheet.caption), '\n', absl::SkipEmpty());
+  const double height =
+      down * sheet.panel_height + kHeaderInches + kLineInches * caption.size();
   const double share = sheet.panel_height / height;
   std::string script =
       svg ? absl::StrFormat(
@@ -44,10 +50,13 @@ std::string Script(const Sheet& sheet, bool svg) {
                             width, height);
   absl::StrAppend(&script, " noenhanced\n", kStyle, "set multiplot\n");
   absl::StrAppendFormat(&script,
-                        "set label %s at screen 0.5,%f center font ',14'\n"
-                        "set label %s at screen 0.5,%f center font ',10'\n",
-                        Quoted(sheet.title), 1 - 0.22 / height,
-                        Quoted(sheet.caption), 1 - 0.48 / height);
+                        "set label %s at screen 0.5,%f center font ',14'\n",
+                        Quoted(sheet.title), 1 - 0.22 / height);
+  for (size_t i = 0; i < caption.size(); ++i) {
+    absl::StrAppendFormat(
+        &script, "set label %s at screen 0.5,%f center font ',10'\n",
+        Quoted(caption[i]), 1 - (0.48 + kLineInches * i) / height);
+  }
   for (int i = 0; i < count; ++i) {
     const int line = i / across;
     absl::StrAppendFormat(

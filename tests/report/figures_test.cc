@@ -50,6 +50,13 @@ TEST_F(FiguresTest, SayWhatTheyShow) {
   }
 }
 
+TEST_F(FiguresTest, ALongCaptionIsBrokenIntoLines) {
+  const std::string line(90, 'a');
+  const Sheet sheet{.caption = line + " " + line, .panels = {"plot 1"}};
+  EXPECT_THAT(SheetSvg(plotter.gnuplot, sheet).value(),
+              testing::ContainsRegex(">a{90}<.*>a{90}<"));
+}
+
 TEST_F(FiguresTest, TextStaysText) {
   const std::string text = "a_b `echo x` it's \\' \"5%s\" @x $1 # é; \\";
   for (const Figure::Kind kind : {Figure::BY_COLUMN, Figure::BY_ROW}) {
