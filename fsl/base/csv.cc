@@ -1,7 +1,6 @@
 #include "fsl/base/csv.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
@@ -17,9 +16,6 @@ constexpr uint64_t kMaxBytes = 1 << 30;
 constexpr int kMaxHeaderLine = 100;
 constexpr size_t kMaxColumns = 100'000;
 
-// Where the header has each of the columns asked for.
-using Places = std::vector<std::optional<size_t>>;
-
 // The unread part of a text whose lines end in \n.
 struct Cursor {
   std::string_view rest;
@@ -27,7 +23,7 @@ struct Cursor {
   int line = 1;
 };
 
-// One row of RFC 4180.
+// One row of RFC 4180, without empty values at its end.
 absl::StatusOr<std::vector<std::string>> ReadRow(Cursor& at) {
   std::vector<std::string> fields(1);
   bool blank = true;  // the field so far
@@ -53,75 +49,24 @@ absl::StatusOr<std::vector<std::string>> ReadRow(Cursor& at) {
     return InputError("the limit is ", kMaxColumns, " columns.");
   }
   for (std::string& field : fields) absl::StripAsciiWhitespace(&field);
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
   return fields;
 }
 
-std::optional<size_t> FindColumn(std::span<const std::string> header,
-                                 std::span<const std::string_view> names) {
-  for (const std::string_view name : names) {
-    for (size_t i = 0; i < header.size(); ++i) {
-      if (!name.empty() && ColumnKey(header[i]) == name) return i;
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<Places> FindColumns(std::span<const std::string> header,
-                                  std::span<const CsvColumn> columns) {
-  Places places;
-  for (const CsvColumn& column : columns) {
-    places.push_back(FindColumn(header, column.names));
-    if (!places.back() && !column.optional) return std::nullopt;
-  }
-  return places;
-}
-
-absl::StatusOr<std::vector<CsvRow>> ReadBody(
-    Cursor at, const std::vector<std::string>& header, const Places& places) {
-  std::vector<CsvRow> rows;
-  while (!at.rest.empty()) {
-    const int line = at.line;
-    absl::StatusOr<std::vector<std::string>> row = ReadRow(at);
-    if (!row.ok()) return Within(absl::StrCat("line ", line), row.status());
-    while (!row->empty() && row->back().empty()) row->pop_back();
-    if (row->empty()) continue;
-    // In a wider table the surplus may belong to the columns that are ignored.
-    if (row->size() > header.size() &&
-        std::ranges::max(places) == header.size() - 1) {
-      return InputError("line ", line,
-                        ": more values than the header has columns. Put quotes "
-                        "around a value that contains the separator.");
-    }
-    row->resize(header.size());
-    if (*row == header) continue;
-    rows.push_back({.line = line});
-    for (const std::optional<size_t> place : places) {
-      rows.back().values.push_back(place ? (*row)[*place] : "");
-      if (place && (*row)[*place].empty()) {
-        return InputError("line ", line, ": the ", header[*place],
-                          " is missing. Fill it in or delete the row.");
-      }
-    }
-  }
-  return rows;
-}
-
-absl::StatusOr<std::vector<CsvRow>> Parse(std::string_view bytes,
+absl::StatusOr<std::vector<CsvRow>> Parse(std::string_view text,
                                           std::span<const CsvColumn> columns,
                                           std::string_view example_header) {
-  if (!utf8_range::IsStructurallyValid(bytes) ||
-      bytes.find('\0') != std::string_view::npos) {
-    return InputError("not UTF-8 text. Save it as \"CSV UTF-8\".");
-  }
-  const std::string text = absl::StrReplaceAll(
-      absl::StripPrefix(bytes, "\xEF\xBB\xBF"), {{"\r\n", "\n"}, {"\r", "\n"}});
-  for (const char separator : {',', ';', '\t', '|'}) {
-    Cursor at = {text, separator};
-    while (!at.rest.empty() && at.line <= kMaxHeaderLine) {
-      const absl::StatusOr<std::vector<std::string>> header = ReadRow(at);
-      if (!header.ok()) break;
-      if (const std::optional<Places> places = FindColumns(*header, columns))
-        return ReadBody(at, *header, *places);
+  for (const char separator : kSeparators) {
+    for (const CsvRow& header : FirstRows(text, separator)) {
+      std::vector<std::optional<size_t>> places;
+      for (const CsvColumn& column : columns) {
+        const auto place = FindColumn(header.values, column.names);
+        if (place || column.optional) places.push_back(place);
+      }
+      if (places.size() < columns.size()) continue;
+      FSL_ASSIGN_OR_RETURN(const Sheet sheet,
+                           SplitSheet(text, separator, header));
+      return SelectColumns(sheet, places);
     }
   }
   return InputError("no header in the first ", kMaxHeaderLine,
@@ -138,9 +83,79 @@ std::string ColumnKey(std::string_view name) {
 absl::StatusOr<std::vector<CsvRow>> ReadCsv(const std::filesystem::path& path,
                                             std::span<const CsvColumn> columns,
                                             std::string_view example_header) {
-  FSL_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxBytes));
-  auto rows = Parse(bytes, columns, example_header);
+  FSL_ASSIGN_OR_RETURN(const std::string text, ReadText(path));
+  auto rows = Parse(text, columns, example_header);
   if (!rows.ok()) return Within(path.string(), rows.status());
+  return rows;
+}
+
+absl::StatusOr<std::string> ReadText(const std::filesystem::path& path) {
+  FSL_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxBytes));
+  if (!utf8_range::IsStructurallyValid(bytes) ||
+      bytes.find('\0') != std::string::npos) {
+    return InputError(path.string(),
+                      ": not UTF-8 text. Save it as UTF-8, which spreadsheets "
+                      "call \"CSV UTF-8\".");
+  }
+  return absl::StrReplaceAll(absl::StripPrefix(bytes, "\xEF\xBB\xBF"),
+                             {{"\r\n", "\n"}, {"\r", "\n"}});
+}
+
+std::vector<CsvRow> FirstRows(std::string_view text, char separator) {
+  std::vector<CsvRow> rows;
+  for (Cursor at{text, separator};
+       !at.rest.empty() && at.line <= kMaxHeaderLine;) {
+    const int line = at.line;
+    absl::StatusOr<std::vector<std::string>> row = ReadRow(at);
+    if (!row.ok()) break;
+    if (!row->empty()) rows.push_back({*std::move(row), line});
+  }
+  return rows;
+}
+
+absl::StatusOr<Sheet> SplitSheet(std::string_view text, char separator,
+                                 const CsvRow& header) {
+  Sheet sheet{header.values};
+  for (Cursor at{text, separator}; !at.rest.empty();) {
+    const int line = at.line;
+    absl::StatusOr<std::vector<std::string>> row = ReadRow(at);
+    if (!row.ok()) return Within(absl::StrCat("line ", line), row.status());
+    if (line > header.line && !row->empty() && *row != sheet.header)
+      sheet.rows.push_back({*std::move(row), line});
+  }
+  return sheet;
+}
+
+std::optional<size_t> FindColumn(std::span<const std::string> header,
+                                 std::span<const std::string_view> keys) {
+  for (const std::string_view key : keys) {
+    const auto found = std::ranges::find(header, key, ColumnKey);
+    if (found != header.end()) return found - header.begin();
+  }
+  return std::nullopt;
+}
+
+absl::StatusOr<std::vector<CsvRow>> SelectColumns(
+    const Sheet& sheet, std::span<const std::optional<size_t>> places) {
+  std::vector<CsvRow> rows;
+  for (const CsvRow& row : sheet.rows) {
+    // In a wider table the surplus may belong to the columns that are ignored.
+    if (row.values.size() > sheet.header.size() &&
+        std::ranges::max(places) == sheet.header.size() - 1) {
+      return InputError(sheet.unit, " ", row.line,
+                        ": more values than the header has columns. Put quotes "
+                        "around a value that contains the separator.");
+    }
+    rows.push_back({.line = row.line});
+    for (const std::optional<size_t> place : places) {
+      rows.back().values.emplace_back(place ? row[*place] : "");
+      if (place && row[*place].empty()) {
+        return InputError(sheet.unit, " ", row.line, ": the ",
+                          sheet.header[*place],
+                          " is missing. Fill it in or delete the row.");
+      }
+    }
+  }
   return rows;
 }
 

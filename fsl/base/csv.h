@@ -4,6 +4,7 @@
 #define FSL_BASE_CSV_H_
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,7 +24,11 @@ struct CsvColumn {
 };
 
 struct CsvRow {
-  // One for each column asked for; empty only if the file lacks that column.
+  // Empty past the last value.
+  std::string_view operator[](size_t column) const {
+    return column < values.size() ? values[column] : std::string_view();
+  }
+
   std::vector<std::string> values;
   int line = 0;  // from 1
 };
@@ -35,6 +40,30 @@ struct CsvRow {
 absl::StatusOr<std::vector<CsvRow>> ReadCsv(const std::filesystem::path& path,
                                             std::span<const CsvColumn> columns,
                                             std::string_view example_header);
+
+// ReadCsv's steps, for those who know a header by other signs.
+
+inline constexpr std::string_view kSeparators = ",;\t|";
+
+struct Sheet {
+  std::vector<std::string> header;
+  std::vector<CsvRow> rows;
+  std::string unit = "line";  // that a row's number counts
+};
+
+// Refuses all but UTF-8. Lines come to end in \n.
+absl::StatusOr<std::string> ReadText(const std::filesystem::path& path);
+// Those that are not blank, among the lines where a header may stand.
+std::vector<CsvRow> FirstRows(std::string_view text, char separator);
+// The rows below `header`.
+absl::StatusOr<Sheet> SplitSheet(std::string_view text, char separator,
+                                 const CsvRow& header);
+// The place of the first of `keys` that the header has.
+std::optional<size_t> FindColumn(std::span<const std::string> header,
+                                 std::span<const std::string_view> keys);
+// A value for each place, which is empty only if the place is.
+absl::StatusOr<std::vector<CsvRow>> SelectColumns(
+    const Sheet& sheet, std::span<const std::optional<size_t>> places);
 
 }  // namespace fsl
 

@@ -37,3 +37,9 @@ cc_library(
     hdrs = ["backbone_name.h"],
     deps = ["//fsl/proto:model_config"],
 )
+
+cc_library(
+    name = "normalization",
+    hdrs = ["normalization.h"],
+    deps = ["//fsl/proto:data_config"],
+)

@@ -68,6 +68,7 @@ cc_library(
         ":augment",
         ":sampling",
         ":view_passes",
+        "//fsl/config:normalization",
         "//fsl/kernels:dispatch",
         "//third_party:libtorch",
     ],

@@ -4,37 +4,15 @@
 #include <ATen/ops/from_blob.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
+#include "fsl/config/normalization.h"
 #include "fsl/kernels/dispatch.h"
 #include "fsl/kernels/trust.h"
 
 namespace fsl {
 namespace {
-
-struct Normalization {
-  std::array<double, 3> mean, deviation;
-};
-
-Normalization Constants(InputConfig::Normalization kind) {
-  switch (kind) {
-    case InputConfig::IMAGENET:
-      break;
-    case InputConfig::MINI_IMAGENET:
-      return {{120.39586422 / 255, 115.59361427 / 255, 104.54012653 / 255},
-              {70.68188272 / 255, 68.27635443 / 255, 72.54505529 / 255}};
-    case InputConfig::CIFAR:
-      return {{125.3 / 255, 123.0 / 255, 113.9 / 255},
-              {63.0 / 255, 62.1 / 255, 66.7 / 255}};
-    case InputConfig::HALF:
-      return {{0.5, 0.5, 0.5}, {0.5, 0.5, 0.5}};
-    case InputConfig::INVERTED:
-      return {{1, 1, 1}, {-1, -1, -1}};
-  }
-  return {{0.485, 0.456, 0.406}, {0.229, 0.224, 0.225}};
-}
 
 at::Tensor Send(const void* bytes, int64_t count, at::Device device) {
   return at::from_blob(const_cast<void*>(bytes), {count}, at::kByte).to(device);
@@ -61,7 +39,7 @@ ViewPlan Plan(int64_t image, const View& view, int stored,
 }  // namespace
 
 Scaling ScalingOf(const InputConfig& input) {
-  const auto [mean, deviation] = Constants(input.normalization());
+  const auto [mean, deviation] = NormalizationOf(input);
   Scaling scaling{.bgr = input.bgr()};
   for (int c = 0; c < 3; ++c) {
     scaling.gain[c] = 1 / deviation[c];

@@ -23,6 +23,7 @@ cc_library(
     deps = [
         ":bytes",
         "//third_party:archive",
+        "//third_party:glib",
     ],
 )
 

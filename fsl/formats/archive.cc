@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,7 +23,7 @@ constexpr int64_t kMaxEntries = 20'000'000;
 
 using Archive = std::unique_ptr<archive, decltype(&archive_read_free)>;
 
-Archive Open(std::string_view bytes) {
+absl::StatusOr<Archive> Open(std::string_view bytes) {
   Archive reader(archive_read_new(), archive_read_free);
   archive_read_support_filter_gzip(reader.get());
   archive_read_support_filter_bzip2(reader.get());
@@ -33,7 +34,7 @@ Archive Open(std::string_view bytes) {
   // In blocks: given 4 GiB at once, libarchive computes a wrong checksum.
   if (archive_read_open_memory2(reader.get(), bytes.data(), bytes.size(),
                                 1 << 20) != ARCHIVE_OK)
-    reader.reset();
+    return InputError("no whole zip or tar archive. Download it again.");
   return reader;
 }
 
@@ -44,8 +45,40 @@ absl::Status Damaged(archive* reader) {
                     ". Download it again.");
 }
 
+// By GLib, since conda-forge builds libarchive without iconv.
+absl::Status UseUtf8(archive_entry* entry, const std::string& encoding) {
+  for (const auto& [get, set] :
+       {std::pair(archive_entry_pathname, archive_entry_copy_pathname),
+        {archive_entry_hardlink, archive_entry_copy_hardlink}}) {
+    const char* name = get(entry);
+    if (name == nullptr && get == archive_entry_hardlink) continue;
+    g_autoptr(GError) error = nullptr;
+    g_autofree char* converted =
+        name == nullptr || encoding.empty()
+            ? nullptr
+            : g_convert(name, -1, "UTF-8", encoding.c_str(), nullptr, nullptr,
+                        &error);
+    if (error != nullptr && error->code != G_CONVERT_ERROR_ILLEGAL_SEQUENCE &&
+        error->code != G_CONVERT_ERROR_PARTIAL_INPUT) {
+      return InputError("--encoding=", encoding,
+                        " is unknown. `iconv --list` has the names.");
+    }
+    if (converted != nullptr) {
+      // libarchive turns Windows' slashes only in names that it can read.
+      set(entry, g_strdelimit(converted, "\\", '/'));
+    } else if (name == nullptr || !g_utf8_validate(name, -1, nullptr)) {
+      return InputError(
+          "the names of its files are not ",
+          encoding.empty() ? "UTF-8" : encoding,
+          ". Give their encoding, such as --encoding=GBK, CP932 (Japanese), "
+          "CP949 (Korean), CP866 (Russian) or CP850 (Western).");
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ForEachEntry(
-    std::string_view bytes,
+    std::string_view bytes, const std::string& encoding,
     absl::FunctionRef<absl::Status(archive*, archive_entry*)> visit) {
   // libarchive gives names in the thread's locale, and drops those it cannot.
   const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
@@ -53,15 +86,13 @@ absl::Status ForEachEntry(
     uselocale(before);
     if (utf8 != nullptr) freelocale(utf8);
   };
-  const Archive reader = Open(bytes);
-  if (reader == nullptr)
-    return InputError("no whole zip or tar archive. Download it again.");
+  FSL_ASSIGN_OR_RETURN(const Archive reader, Open(bytes));
   for (int64_t count = 0; count < kMaxEntries; ++count) {
     archive_entry* entry = nullptr;
     const int code = archive_read_next_header(reader.get(), &entry);
     if (code == ARCHIVE_EOF) return absl::OkStatus();
-    if (code < ARCHIVE_WARN || archive_entry_pathname(entry) == nullptr)
-      return Damaged(reader.get());
+    if (code < ARCHIVE_WARN) return Damaged(reader.get());
+    FSL_RETURN_IF_ERROR(UseUtf8(entry, encoding));
     FSL_RETURN_IF_ERROR(visit(reader.get(), entry));
   }
   return InputError("the limit is ", kMaxEntries, " files in an archive.");
@@ -117,20 +148,21 @@ absl::Status Extract(archive* reader, archive_entry* entry,
 
 }  // namespace
 
-absl::Status Unpack(const fs::path& file, const fs::path& folder) {
+absl::Status Unpack(const fs::path& file, const fs::path& folder,
+                    const std::string& encoding) {
   FSL_ASSIGN_OR_RETURN(const Mapping mapped, MapDownload(file));
-  return Within(
-      file.string(),
-      ForEachEntry(mapped.bytes(), [&](archive* reader, archive_entry* entry) {
-        return Extract(reader, entry, folder);
-      }));
+  return Within(file.string(),
+                ForEachEntry(mapped.bytes(), encoding,
+                             [&](archive* reader, archive_entry* entry) {
+                               return Extract(reader, entry, folder);
+                             }));
 }
 
 absl::StatusOr<std::map<std::string, std::string>> ReadArchive(
     std::string_view bytes, int64_t max_bytes) {
   std::map<std::string, std::string> files;
   FSL_RETURN_IF_ERROR(
-      ForEachEntry(bytes, [&](archive* reader, archive_entry* entry) {
+      ForEachEntry(bytes, "", [&](archive* reader, archive_entry* entry) {
         std::string& content = files[archive_entry_pathname(entry)];
         char block[1 << 16];
         for (la_ssize_t size = 1; size > 0; content.append(block, size)) {

@@ -14,9 +14,11 @@
 
 namespace fsl {
 
-// Writes plain files only, and none outside `folder`.
+// Writes plain files only, and none outside `folder`. Names must be UTF-8, or
+// else in `encoding`.
 absl::Status Unpack(const std::filesystem::path& file,
-                    const std::filesystem::path& folder);
+                    const std::filesystem::path& folder,
+                    const std::string& encoding = "");
 
 // The files' contents by name, which may have `max_bytes` in all.
 absl::StatusOr<std::map<std::string, std::string>> ReadArchive(

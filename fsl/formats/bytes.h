@@ -45,7 +45,13 @@ absl::StatusOr<Mapping> MapDownload(const std::filesystem::path& path);
 
 // Its text follows the file's name, as "is cut short" does.
 struct FormatError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit FormatError(
+      const std::string& cause,
+      const char* remedy =
+          "Download it again, or check that it is the file you meant.")
+      : std::runtime_error(cause), remedy(remedy) {}
+
+  const char* remedy;
 };
 
 inline void Require(bool sound) {
@@ -58,9 +64,7 @@ absl::Status Parse(const std::filesystem::path& file, const Function& parse) {
     parse();
     return absl::OkStatus();
   } catch (const FormatError& error) {
-    return InputError(
-        file.string(), " ", error.what(),
-        ". Download it again, or check that it is the file you meant.");
+    return InputError(file.string(), " ", error.what(), ". ", error.remedy);
   }
 }
 

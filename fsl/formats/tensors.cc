@@ -98,8 +98,8 @@ void TensorFile::Add(const std::string& name, const StoredTensor& stored) {
   }
 }
 
-TensorFile ParseTensors(std::string_view bytes) {
-  if (bytes.size() <= 8 || bytes[8] != '{') return ParseTorch(bytes);
+TensorFile ParseTensors(std::string_view bytes, Sign sign) {
+  if (bytes.size() <= 8 || bytes[8] != '{') return ParseTorch(bytes, sign);
   try {
     return ParseSafetensors(bytes);
   } catch (const json::exception&) {

@@ -36,12 +36,18 @@ struct TensorFile {
 
   std::map<std::string, Floats> tensors;
   std::map<std::string, std::string> metadata;
+  std::string entry;  // of a PyTorch file, unless the tensors are at its top
   int64_t bytes = 0;
 };
 
-// The floating-point tensors of either format. Both throw FormatError.
-TensorFile ParseTensors(std::string_view bytes);
-TensorFile ParseTorch(std::string_view bytes);
+// Whether a tensor's name shows that its state dict is the one sought.
+using Sign = bool (*)(std::string_view name);
+
+// The floating-point tensors of either format. Both throw FormatError. Of a
+// PyTorch file's state dicts they take one with the sign, then one in an entry
+// of a usual name, then the longest.
+TensorFile ParseTensors(std::string_view bytes, Sign sign = nullptr);
+TensorFile ParseTorch(std::string_view bytes, Sign sign);
 
 absl::Status WriteSafetensors(const TensorFile& file,
                               const std::filesystem::path& path);

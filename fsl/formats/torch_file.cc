@@ -2,7 +2,10 @@
 // number, a version, facts of the system, the object, its storages' keys) and
 // then the storages. Later it is a zip of data.pkl and a file for each storage.
 
+#include <algorithm>
 #include <optional>
+#include <set>
+#include <utility>
 
 #include "fsl/formats/archive.h"
 #include "fsl/formats/numpy.h"
@@ -15,6 +18,10 @@ namespace {
 using Storages = std::map<std::string, std::string_view>;
 
 constexpr std::string_view kMagic = "\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19";
+
+constexpr char kSaveStateDict[] =
+    "Save the weights with torch.save(model.state_dict(), FILE), or as "
+    "safetensors.";
 
 struct StorageType {
   int width;
@@ -41,21 +48,57 @@ const PyValue* AsTensor(const PyValue& value) {
   return data.bytes.starts_with("_rebuild_tensor") ? &data : nullptr;
 }
 
-// The state dict: the first of the entries that training programs are known to
-// keep it in, or else the object itself.
-const PyValue& StateDict(const Pickle& pickle) {
-  const PyValue& root = pickle.root();
-  for (const char* key :
-       {"params", "state_dict", "state", "model", "teacher", "student"}) {
-    const PyValue* entry = root.Find(key);
-    if (entry != nullptr && entry->kind == PyValue::Kind::kDict) return *entry;
-  }
-  return root;
+struct StateDict {
+  std::tuple<bool, int, size_t> rank;
+  const PyValue* dict = nullptr;
+  std::string entry;
+};
+
+// Higher for the entries that training programs are known to keep it in.
+int Usualness(std::string_view key) {
+  constexpr std::string_view kKeys[] = {
+      "student",          "teacher",    "model", "state",
+      "model_state_dict", "state_dict", "params"};
+  return (std::ranges::find(kKeys, key) - kKeys + 1) % (std::ssize(kKeys) + 1);
 }
 
-TensorFile Gather(const Pickle& pickle, const Storages& storages) {
-  TensorFile file;
-  const PyValue& state = StateDict(pickle);
+// Looks at each dict among the first levels once, the outer ones first.
+StateDict FindStateDict(const PyValue& root, Sign sign) {
+  constexpr int kLevels = 4;
+  StateDict best{.dict = &root};
+  std::set<const PyValue*> seen;
+  std::vector<StateDict> level = {best};
+  for (int depth = 0; depth < kLevels; ++depth) {
+    for (StateDict& each : std::exchange(level, {})) {
+      const PyValue& dict = *each.dict;
+      if (dict.kind != PyValue::Kind::kDict || !seen.insert(&dict).second)
+        continue;
+      auto& [has_sign, usualness, tensors] = each.rank;
+      for (size_t i = 0; i < dict.items.size(); i += 2) {
+        const PyValue::Kind kind = dict[i].kind;
+        if (kind != PyValue::Kind::kText && kind != PyValue::Kind::kBytes &&
+            kind != PyValue::Kind::kEscapedText)
+          continue;
+        if (AsTensor(dict[i + 1]) != nullptr) {
+          ++tensors;
+          has_sign = has_sign || (sign != nullptr && sign(TextOf(dict[i])));
+        } else if (dict[i + 1].kind == PyValue::Kind::kDict) {
+          const std::string key = TextOf(dict[i]);
+          level.push_back({{false, Usualness(key), 0},
+                           &dict[i + 1],
+                           depth == 0 ? key : each.entry + "/" + key});
+        }
+      }
+      if (tensors > 0 && each.rank > best.rank) best = each;
+    }
+  }
+  return best;
+}
+
+TensorFile Gather(const Pickle& pickle, const Storages& storages, Sign sign) {
+  const StateDict found = FindStateDict(pickle.root(), sign);
+  const PyValue& state = *found.dict;
+  TensorFile file{.entry = found.entry};
   for (size_t i = 0;
        state.kind == PyValue::Kind::kDict && i < state.items.size(); i += 2) {
     const PyValue* tensor = AsTensor(state[i + 1]);
@@ -70,9 +113,10 @@ TensorFile Gather(const Pickle& pickle, const Storages& storages) {
     }
   }
   if (!file.tensors.empty()) return file;
-  throw FormatError(
-      "holds no state dict, which torch.save(model.state_dict(), FILE) would "
-      "write");
+  throw FormatError(pickle.root().kind == PyValue::Kind::kObject
+                        ? "holds a whole Python object or TorchScript module"
+                        : "holds no state dict",
+                    kSaveStateDict);
 }
 
 // Reads the next pickle. `rooms` keeps what its text lies in.
@@ -84,9 +128,24 @@ Pickle Next(Reader& in, std::vector<Mapping>& rooms) {
   return pickle;
 }
 
-TensorFile ParseOld(std::string_view bytes) {
-  if (bytes.substr(0, 32).find(kMagic) == std::string_view::npos)
+// Of a file that is no zip archive.
+std::string OtherKind(std::string_view bytes) {
+  constexpr std::pair<std::string_view, const char*> kMarks[] = {
+      {"\x89HDF", "HDF5, as Keras saves"}, {"GGUF", "GGUF"},
+      {"\x93NUMPY", "a NumPy array"},      {"\x80", "a plain pickle"},
+      {"\x08", "probably ONNX"},           {"{", "JSON"}};
+  for (const auto& [mark, kind] : kMarks) {
+    if (bytes.starts_with(mark)) return kind;
+  }
+  return "";
+}
+
+TensorFile ParseOld(std::string_view bytes, Sign sign) {
+  if (bytes.substr(0, 32).find(kMagic) == std::string_view::npos) {
+    if (const std::string kind = OtherKind(bytes); !kind.empty())
+      throw FormatError("is " + kind + ", which is not read", kSaveStateDict);
     throw FormatError("is neither PyTorch's weights nor safetensors");
+  }
   Reader in{bytes};
   std::vector<Mapping> rooms;
   for (int i = 0; i < 3; ++i) Next(in, rooms);
@@ -101,13 +160,13 @@ TensorFile ParseOld(std::string_view bytes) {
     const auto length = in.Number<uint64_t>();
     storages[TextOf(*key)] = in.Take(length * widths[TextOf(*key)]);
   }
-  return Gather(object, storages);
+  return Gather(object, storages, sign);
 }
 
 }  // namespace
 
-TensorFile ParseTorch(std::string_view bytes) {
-  if (!bytes.starts_with("PK")) return ParseOld(bytes);
+TensorFile ParseTorch(std::string_view bytes, Sign sign) {
+  if (!bytes.starts_with("PK")) return ParseOld(bytes, sign);
   const auto files = ReadArchive(bytes, kMaxTensorBytes);
   if (!files.ok()) throw FormatError("is damaged, cut short or over 4 GiB");
   Reader in;
@@ -117,9 +176,11 @@ TensorFile ParseTorch(std::string_view bytes) {
     storages[name.substr(name.rfind('/') + 1)] = content;
   }
   if (in.rest.empty())
-    throw FormatError("is a zip archive, but not of torch.save");
+    throw FormatError(
+        "is a zip archive, such as Keras and NumPy save, but not of torch.save",
+        kSaveStateDict);
   std::vector<Mapping> rooms;
-  return Gather(Next(in, rooms), storages);
+  return Gather(Next(in, rooms), storages, sign);
 }
 
 }  // namespace fsl

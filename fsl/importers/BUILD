@@ -7,14 +7,20 @@ cc_library(
 
 cc_library(
     name = "decode",
-    srcs = ["decode.cc"],
+    srcs = [
+        "colours.cc",
+        "colours.h",
+        "decode.cc",
+    ],
     hdrs = ["decode.h"],
     deps = [
         ":image",
         "//fsl/base:files",
         "//fsl/base:status",
         "//fsl/formats:bytes",
+        "//fsl/packs:pack",
         "//third_party:abseil",
+        "//third_party:tiff",
         "//third_party:turbojpeg",
         "//third_party:vips",
     ],
@@ -39,7 +45,7 @@ cc_library(
     deps = [
         "//fsl/formats:bytes",
         "//fsl/packs:pack",
-        "//third_party:vips",  # for GLib
+        "//third_party:glib",
     ],
 )
 
@@ -54,16 +60,36 @@ cc_library(
         "tree.h",
     ],
     deps = [
+        ":copies",
         ":decode",
         ":listing",
     ],
 )
 
 cc_library(
+    name = "copies",
+    srcs = ["copies.cc"],
+    hdrs = ["copies.h"],
+    deps = [":listing"],
+)
+
+cc_library(
     name = "label_table",
-    srcs = ["label_table.cc"],
-    hdrs = ["label_table.h"],
-    deps = ["//fsl/base:csv"],
+    srcs = [
+        "label_table.cc",
+        "picture_index.cc",
+        "sheets.cc",
+    ],
+    hdrs = [
+        "label_table.h",
+        "picture_index.h",
+        "sheets.h",
+    ],
+    deps = [
+        ":class_folders",
+        "//fsl/base:csv",
+        "//third_party:json",
+    ],
 )
 
 cc_library(
@@ -79,6 +105,9 @@ cc_library(
         "listed_files.cc",
         "listed_files.h",
         "pickled.cc",
+        "table_search.cc",
+        "table_search.h",
+        "tables_or_folders.cc",
     ],
     hdrs = ["forms.h"],
     deps = [
@@ -106,16 +135,22 @@ cc_library(
         "class_split.h",
     ],
     deps = [
-        ":label_table",
         ":listing",
+        "//fsl/base:csv",
         "//fsl/base:random",
     ],
 )
 
 cc_library(
     name = "squares",
-    srcs = ["squares.cc"],
-    hdrs = ["squares.h"],
+    srcs = [
+        "squares.cc",
+        "value_range.cc",
+    ],
+    hdrs = [
+        "squares.h",
+        "value_range.h",
+    ],
     deps = [
         ":decode",
         ":listing",

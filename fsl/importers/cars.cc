@@ -48,7 +48,7 @@ uint64_t Whole(const matvar_t* number) {
 }  // namespace
 
 absl::StatusOr<Listing> ReadCars(const fs::path& annotations,
-                                 const Tree& pictures) {
+                                 const PictureIndex& pictures) {
   const fs::path meta = annotations.parent_path() / "cars_meta.mat";
   std::vector<std::string> names;
   FSL_RETURN_IF_ERROR(MapDownload(annotations).status());
@@ -70,7 +70,7 @@ absl::StatusOr<Listing> ReadCars(const fs::path& annotations,
       status = files.Add(absl::StrCat(annotations.string(), ": image ", i + 1),
                          "cars_train/" + Text(Mat_VarGetStructFieldByName(
                                              rows.get(), "fname", i)),
-                         names[label], SplitByFours(label));
+                         {names[label], {}, SplitByFours(label)});
     }
   }));
   FSL_RETURN_IF_ERROR(status);

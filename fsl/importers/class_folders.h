@@ -7,10 +7,15 @@
 
 namespace fsl {
 
-// Every folder of pictures is a class, named by its path without
-// the leading folders that all classes share and those that only divide the set
-// (train, val, test, images_background, images_evaluation).
+// Every folder of pictures is a class, named by its path without the folders
+// that all classes share and those that only divide the set (train, val, test,
+// images_background, images_evaluation). A split without class folders is left
+// out.
 absl::StatusOr<Listing> ListClassFolders(const Tree& tree);
+
+// Refuses names that cannot have been meant as classes, such as train and test.
+absl::Status CheckClassNames(const Listing& listing,
+                             const std::filesystem::path& source);
 
 }  // namespace fsl
 

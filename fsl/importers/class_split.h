@@ -37,6 +37,11 @@ absl::StatusOr<ClassSplit> SplitClasses(const Listing& listing, uint64_t seed,
 absl::StatusOr<Splits> ReadSplitFile(const std::filesystem::path& path,
                                      const Listing& listing);
 
+// Gives class folders the split that any of `files` state: such a table, or
+// lists of classes or of their pictures, which are called train.txt and so on.
+absl::Status TakeStatedSplit(std::span<const std::filesystem::path> files,
+                             Listing& listing);
+
 }  // namespace fsl
 
 #endif  // FSL_IMPORTERS_CLASS_SPLIT_H_

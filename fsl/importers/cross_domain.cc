@@ -50,8 +50,10 @@ void NarrowPlaces(Listing& listing) {
 void NarrowPlantae(Listing& listing) {
   std::vector<std::pair<std::string, ListedClass>> classes(
       listing.classes.begin(), listing.classes.end());
-  std::ranges::stable_sort(classes, std::greater(),
+  // The benchmark numbers its classes from the smallest to the largest.
+  std::ranges::stable_sort(classes, {},
                            [](const auto& c) { return c.second.items.size(); });
+  classes.erase(classes.begin(), classes.end() - kPlantaeClasses);
   listing.classes.clear();
   for (size_t place = 0; place < kPlantaeClasses; ++place) {
     const auto& [name, all] = classes[place];
@@ -65,8 +67,7 @@ void NarrowPlantae(Listing& listing) {
   }
   listing.departures.emplace_back(
       "Plantae was rebuilt from its 200 largest classes, with our own draw of "
-      "at "
-      "most 600 images each, so it is not the published lists' set.");
+      "at most 600 images each, so it is not the published lists' set.");
 }
 
 }  // namespace
@@ -95,6 +96,16 @@ absl::StatusOr<Listing> ReadFolders(const Tree& tree) {
       NarrowPlantae(listing);
       return listing;
     }
+  }
+  if (const auto ids = tree.Find("wnids.txt");
+      ids && fs::exists(ids->parent_path() / "val/val_annotations.txt")) {
+    FSL_ASSIGN_OR_RETURN(
+        Listing listing,
+        ListPart(tree, ids->parent_path() / "train", "tiny_imagenet"));
+    listing.notes.emplace_back(
+        "Tiny ImageNet's val/ and test/ divide its images and not its classes, "
+        "and are left out.");
+    return listing;
   }
   return ListClassFolders(tree);
 }

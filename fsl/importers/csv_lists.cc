@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "fsl/base/csv.h"
 #include "fsl/base/files.h"
 #include "fsl/base/status.h"
-#include "fsl/importers/label_table.h"
+#include "fsl/importers/copies.h"
 #include "fsl/importers/listed_files.h"
+#include "fsl/importers/table_search.h"
 #include "nlohmann/json.hpp"
 
 namespace fsl {
@@ -22,40 +22,40 @@ std::string Place(const fs::path& table, int line) {
   return absl::StrCat(table.string(), ": line ", line);
 }
 
-// Meta-Album's info.json may rename the two columns.
-LabelColumns ColumnsBeside(const fs::path& table) {
+// Meta-Album's info.json names the two columns, unless `given` does.
+LabelColumns ColumnsBeside(const fs::path& table, const LabelColumns& given) {
   const auto info = nlohmann::json::parse(
       ReadFile(table.parent_path() / "info.json", kMaxInfoBytes).value_or(""),
       nullptr, false);
-  const auto text = [&](const char* key) -> std::string {
-    return info.contains(key) && info[key].is_string()
+  const auto name = [&](const std::string& own, const char* key) {
+    return own.empty() && info.contains(key) && info[key].is_string()
                ? info[key].get<std::string>()
-               : "";
+               : own;
   };
-  return {text("image_column_name"), text("category_column_name")};
+  return {name(given.file, "image_column_name"),
+          name(given.label, "category_column_name")};
 }
 
-absl::Status AddTable(const fs::path& table, std::optional<Split> split,
-                      ListedFiles& files) {
-  FSL_RETURN_IF_ERROR(MapDownload(table).status());
-  FSL_ASSIGN_OR_RETURN(const auto rows,
-                       ReadLabelTable(table, ColumnsBeside(table)));
+absl::Status AddRows(const fs::path& table, std::optional<Split> of_table,
+                     const std::vector<LabelRow>& rows, ListedFiles& files) {
   for (const LabelRow& row : rows) {
-    const std::optional<Split> own =
-        row.split.empty() ? split : SplitNamed(row.split);
+    const std::optional<Split> own = SplitNamed(row.split);
     if (!own && !row.split.empty()) {
       return InputError(
-          Place(table, row.line), ": the split \"", row.split,
+          row.place, ": the split \"", row.split,
           "\" is not train, val or test. Correct it, or rename the column.");
     }
-    FSL_RETURN_IF_ERROR(files.Add(Place(table, row.line), row.file, row.label,
-                                  split ? split : own));
+    const bool name_wins = !own || SplitNamed(table.stem().native());
+    FSL_RETURN_IF_ERROR(files.Add(
+        row.place, row.file,
+        {row.label, table.parent_path(), name_wins ? of_table : own}));
   }
   return absl::OkStatus();
 }
 
 // One column for each diagnosis, with a single 1.
-absl::StatusOr<Listing> ReadIsic(const fs::path& table, const Tree& pictures) {
+absl::StatusOr<Listing> ReadIsic(const fs::path& table,
+                                 const PictureIndex& pictures) {
   const std::vector<CsvColumn> columns = {{{"image"}}, {{"mel"}},   {{"nv"}},
                                           {{"bcc"}},   {{"akiec"}}, {{"bkl"}},
                                           {{"df"}},    {{"vasc"}}};
@@ -73,13 +73,13 @@ absl::StatusOr<Listing> ReadIsic(const fs::path& table, const Tree& pictures) {
       return InputError(
           Place(table, line),
           " has not exactly one diagnosis. Correct or delete it.");
-    FSL_RETURN_IF_ERROR(files.Add(Place(table, line), values[0], labels[0]));
+    FSL_RETURN_IF_ERROR(files.Add(Place(table, line), values[0], {labels[0]}));
   }
   return std::move(files).Finish("ISIC's " + table.string());
 }
 
 absl::StatusOr<Listing> ReadChestX(const fs::path& table,
-                                   const Tree& pictures) {
+                                   const PictureIndex& pictures) {
   constexpr std::string_view kKept[] = {
       "Atelectasis", "Cardiomegaly", "Effusion",    "Infiltration",
       "Mass",        "Nodule",       "Pneumothorax"};
@@ -89,7 +89,8 @@ absl::StatusOr<Listing> ReadChestX(const fs::path& table,
   ListedFiles files(pictures);
   for (const auto& [values, line] : rows) {
     if (std::ranges::count(kKept, values[1]) > 0)
-      FSL_RETURN_IF_ERROR(files.Add(Place(table, line), values[0], values[1]));
+      FSL_RETURN_IF_ERROR(
+          files.Add(Place(table, line), values[0], {values[1]}));
   }
   return std::move(files).Finish(
       "the rows of " + table.string() +
@@ -97,63 +98,52 @@ absl::StatusOr<Listing> ReadChestX(const fs::path& table,
 }
 
 bool IsIsic(const fs::path& table) {
-  return LowerName(table).ends_with("training_groundtruth.csv");
+  return LowerName(table).ends_with("task3_training_groundtruth.csv");
 }
 
 bool IsChestX(const fs::path& table) {
   return LowerName(table).starts_with("data_entry_2017");
 }
 
-// Beside class folders, a table may be a log or notes. One with a usual name
-// counts unless it lacks the columns; another, if it lists most pictures.
-bool GivesLabels(const fs::path& table, bool usual_name, const Tree& tree) {
-  const auto rows = ReadLabelTable(table, ColumnsBeside(table));
-  const bool has_classes = tree.folders.size() > 1;
-  if (usual_name) {
-    return !has_classes || !MapDownload(table).ok() ||
-           !absl::StrContains(rows.status().message(), "no header");
-  }
-  return rows.ok() && (!has_classes || 2 * std::ssize(*rows) > tree.Pictures());
-}
-
 }  // namespace
 
-bool IsTable(const fs::path& file) {
-  return LowerName(file).ends_with(".csv") || LowerName(file).ends_with(".tsv");
+bool IsBenchmarkTable(const fs::path& file) {
+  return LowerName(file).ends_with(".csv") && (IsIsic(file) || IsChestX(file));
 }
 
-std::vector<fs::path> FindTables(const Tree& tree) {
-  std::vector<fs::path> by_split, others;
-  for (const fs::path& file : tree.documents) {
-    if (!IsTable(file)) continue;
-    if (IsIsic(file) || IsChestX(file)) return {file};
-    std::vector<fs::path>& kind =
-        SplitNamed(file.stem().string()) ? by_split : others;
-    if (!kind.empty() && kind[0].parent_path() != file.parent_path()) continue;
-    if (GivesLabels(file,
-                    &kind == &by_split || LowerName(file.stem()) == "labels",
-                    tree))
-      kind.push_back(file);
-  }
-  return by_split.empty() ? others : by_split;
-}
-
-absl::StatusOr<Listing> ReadCsvLists(const std::vector<fs::path>& tables,
-                                     const Tree& pictures) {
+absl::StatusOr<Listing> ReadTables(const std::vector<fs::path>& tables,
+                                   const fs::path& root,
+                                   const PictureIndex& pictures,
+                                   const LabelColumns& columns) {
   if (IsIsic(tables[0])) return ReadIsic(tables[0], pictures);
   if (IsChestX(tables[0])) return ReadChestX(tables[0], pictures);
-  if (tables.size() > 1 && !SplitNamed(tables[0].stem().string())) {
-    return InputError(tables[0].string(), " and ", tables[1].string(),
-                      " could both be the labels. Name the one to import.");
-  }
   ListedFiles files(pictures);
-  for (const fs::path& table : tables)
-    FSL_RETURN_IF_ERROR(
-        AddTable(table, SplitNamed(table.stem().string()), files));
-  return std::move(files).Finish(tables.size() == 1
-                                     ? tables[0].string()
-                                     : "the CSV lists in " +
-                                           tables[0].parent_path().string());
+  std::vector<std::string> read, unlabelled;
+  std::string label_column;
+  for (const fs::path& path : tables) {
+    const std::optional<Split> split = SplitOfTable(path, root);
+    absl::StatusOr<LabelTable> table =
+        ReadLabelTable(path, pictures, ColumnsBeside(path, columns));
+    // A competition's test table lacks the column of labels.
+    if (split == Split::kTest && !read.empty() &&
+        (table.ok() ? table->is_guess && table->label_column != label_column
+                    : absl::IsFailedPrecondition(table.status())))
+      table = LabelTable();
+    FSL_RETURN_IF_ERROR(table.status());
+    FSL_RETURN_IF_ERROR(AddRows(path, split, table->rows, files));
+    (table->rows.empty() ? unlabelled : read).push_back(path);
+    if (label_column.empty()) label_column = table->label_column;
+  }
+  Listing listing;
+  if (!read.empty()) {
+    FSL_ASSIGN_OR_RETURN(
+        listing, std::move(files).Finish(SomeOf(read) +
+                                         " (column: " + label_column + ")"));
+  }
+  if (!unlabelled.empty())
+    listing.notes.push_back("Pictures but no labels are listed in " +
+                            SomeOf(unlabelled) + ".");
+  return listing;
 }
 
 }  // namespace fsl

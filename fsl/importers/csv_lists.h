@@ -1,5 +1,4 @@
-// Data sets whose labels are in tables: train.csv, val.csv and test.csv, one
-// table of files and labels, or that of ISIC or ChestX.
+// Data sets whose labels are in tables.
 
 #ifndef FSL_IMPORTERS_CSV_LISTS_H_
 #define FSL_IMPORTERS_CSV_LISTS_H_
@@ -8,19 +7,19 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "fsl/importers/label_table.h"
 #include "fsl/importers/listing.h"
-#include "fsl/importers/tree.h"
 
 namespace fsl {
 
-// By its extension.
-bool IsTable(const std::filesystem::path& file);
+// That of ISIC or ChestX.
+bool IsBenchmarkTable(const std::filesystem::path& file);
 
-// The shallowest that give labels; empty if none do.
-std::vector<std::filesystem::path> FindTables(const Tree& tree);
-
-absl::StatusOr<Listing> ReadCsvLists(
-    const std::vector<std::filesystem::path>& tables, const Tree& pictures);
+// Without classes if the tables only list pictures. `root` holds them.
+absl::StatusOr<Listing> ReadTables(
+    const std::vector<std::filesystem::path>& tables,
+    const std::filesystem::path& root, const PictureIndex& pictures,
+    const LabelColumns& columns);
 
 }  // namespace fsl
 

@@ -1,8 +1,10 @@
 #include "fsl/importers/decode.h"
 
+#include <tiffio.h>
 #include <turbojpeg.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -10,22 +12,21 @@
 #include <system_error>
 
 #include "absl/strings/ascii.h"
-#include "fsl/base/files.h"
 #include "fsl/base/status.h"
 #include "fsl/formats/bytes.h"
-#include "vips/vips8"
+#include "fsl/importers/colours.h"
 
 namespace fsl {
 namespace {
 
 using vips::VImage;
 
-constexpr uint64_t kMaxFileBytes = 1 << 30;
+constexpr int kSampleSide = 512;
 
 // Includes formats that we cannot decode, so that those files are reported.
 constexpr std::string_view kExtensions[] = {
-    ".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jp2",  ".jpeg",
-    ".jpg",  ".jxl", ".pgm", ".png",  ".ppm",  ".tif",  ".tiff", ".webp"};
+    ".avif", ".bmp", ".dcm", ".gif", ".heic", ".heif", ".jfif", ".jp2", ".jpeg",
+    ".jpg",  ".jxl", ".pgm", ".png", ".ppm",  ".tif",  ".tiff", ".webp"};
 
 // It would take any text that starts with two numbers, such as CUB's boxes.
 constexpr char kMatrixLoader[] = "VipsForeignLoadMatrix";
@@ -38,36 +39,46 @@ void StartVips() {
         "VIPS", G_LOG_LEVEL_WARNING,
         [](const char*, GLogLevelFlags, const char*, void*) {}, nullptr);
     if (VIPS_INIT("fsl") != 0) throw vips::VError();
+    TIFFSetWarningHandler(nullptr);
     // Data sets are downloads: use only the loaders that libvips fuzzes.
     vips_block_untrusted_set(true);
     vips_operation_block_set(kMatrixLoader, true);
+    vips_operation_block_set("VipsForeignLoadMagick7Buffer", false);  // for BMP
     // Each picture is read once, and callers run one on every core.
     vips_cache_set_max(0);
     vips_concurrency_set(1);
   });
 }
 
-VImage ToRgb(VImage image) {
-  if (image.interpretation() == VIPS_INTERPRETATION_CMYK &&
-      image.format() == VIPS_FORMAT_UCHAR) {
-    // Without a colour profile, as Pillow does it for the published results.
-    const VImage light = image.invert();
-    return (light.extract_band(0, VImage::option()->set("n", 3)) * light[3] /
-            255)
-        .rint()
-        .cast(VIPS_FORMAT_UCHAR);
+bool HasLoader(const vips::VSource& source) {
+  const char* loader = vips_foreign_find_load_source(source.get_source());
+  return loader != nullptr &&
+         !std::string_view(loader).starts_with(kMatrixLoader);
+}
+
+// ImageMagick would try any format, so it is shown nothing but BMP.
+bool IsReadable(std::string_view bytes) {
+  return bytes.starts_with("BM") ||
+         HasLoader(vips::VSource::new_from_memory(bytes.data(), bytes.size()));
+}
+
+// Throws if the picture is damaged. An error's text follows the file's name.
+absl::StatusOr<Colours> Load(std::string_view bytes,
+                             const std::vector<int>& bands) {
+  StartVips();
+  if (!IsReadable(bytes))
+    return InputError(
+        "is not a readable JPEG, PNG, WebP, TIFF, GIF, HEIF or BMP picture");
+  const VImage image =
+      VImage::new_from_buffer(bytes.data(), bytes.size(), "",
+                              VImage::option()
+                                  ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                                  ->set("fail_on", VIPS_FAIL_ON_ERROR));
+  if (int64_t{image.width()} * image.height() > kMaxPixels) {
+    return InputError("has ", image.width(), " x ", image.height(),
+                      " pixels, and the limit is ", kMaxPixels);
   }
-  if (image.interpretation() != VIPS_INTERPRETATION_sRGB) {
-    image = image.colourspace(VIPS_INTERPRETATION_sRGB);
-  }
-  if (image.has_alpha()) {
-    image = image.flatten(VImage::option()->set("background", 255.0));
-  }
-  if (image.bands() > 3) {
-    image = image.extract_band(0, VImage::option()->set("n", 3));
-  }
-  return image.format() == VIPS_FORMAT_UCHAR ? image
-                                             : image.cast(VIPS_FORMAT_UCHAR);
+  return FindColours(image, bytes, bands);
 }
 
 // Computes the image in the calling thread, a strip at a time.
@@ -87,35 +98,30 @@ RgbImage Render(const VImage& image) {
 
 }  // namespace
 
-bool IsPicture(const std::filesystem::path& path) {
-  const std::string extension =
-      absl::AsciiStrToLower(path.extension().string());
-  if (std::ranges::count(kExtensions, extension) > 0) return true;
-  if (std::error_code error; !is_regular_file(path, error)) return false;
-  StartVips();
-  const vips::VSource source(vips_source_new_from_file(path.c_str()));
-  const char* loader = vips_foreign_find_load_source(source.get_source());
-  return loader != nullptr &&
-         !std::string_view(loader).starts_with(kMatrixLoader);
+bool HasPictureExtension(const std::filesystem::path& path) {
+  return std::ranges::count(
+             kExtensions, absl::AsciiStrToLower(path.extension().native())) > 0;
 }
 
-absl::StatusOr<RgbImage> DecodeImage(const std::filesystem::path& path,
-                                     Orientation orientation) {
-  FSL_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, kMaxFileBytes));
-  return DecodeBytes(bytes, path.string(), orientation);
+bool IsPicture(const std::filesystem::path& path) {
+  if (HasPictureExtension(path)) return true;
+  if (std::error_code error; !is_regular_file(path, error)) return false;
+  StartVips();
+  return HasLoader(vips::VSource(vips_source_new_from_file(path.c_str())));
 }
 
 absl::StatusOr<RgbImage> DecodeBytes(std::string_view bytes,
                                      const std::string& name,
-                                     Orientation orientation) {
+                                     const Decoding& decoding) {
   if (const std::string fault = FailedDownload(bytes); !fault.empty())
     return InputError(name, " ", fault);
-  if (orientation == Orientation::kAsStored ||
-      bytes.find("Exif") == std::string_view::npos) {
+  if (decoding.bands.empty() &&
+      (decoding.orientation == Orientation::kAsStored ||
+       bytes.find("Exif") == std::string_view::npos)) {
     if (std::optional<RgbImage> image = DecodePlainJpeg(bytes))
       return *std::move(image);
   }
-  return DecodeWithVips(bytes, name, orientation);
+  return DecodeWithVips(bytes, name, decoding);
 }
 
 std::optional<RgbImage> DecodePlainJpeg(std::string_view bytes) {
@@ -153,35 +159,46 @@ std::string EncodePng(const RgbImage& image) {
 
 absl::StatusOr<RgbImage> DecodeWithVips(std::string_view bytes,
                                         const std::string& name,
-                                        Orientation orientation) {
-  StartVips();
+                                        const Decoding& decoding) {
   // libvips' own error text is shared by all threads, so it cannot be quoted.
   try {
-    VImage image =
-        VImage::new_from_buffer(bytes.data(), bytes.size(), "",
-                                VImage::option()
-                                    ->set("access", VIPS_ACCESS_SEQUENTIAL)
-                                    ->set("fail_on", VIPS_FAIL_ON_ERROR));
-    if (int64_t{image.width()} * image.height() > kMaxPixels) {
-      return InputError(name, " has ", image.width(), " x ", image.height(),
-                        " pixels, and the limit is ", kMaxPixels);
+    const absl::StatusOr<Colours> colours = Load(bytes, decoding.bands);
+    if (!colours.ok())
+      return absl::Status(colours.status().code(),
+                          absl::StrCat(name, " ", colours.status().message()));
+    if (colours->bands.format() != VIPS_FORMAT_UCHAR && !decoding.range) {
+      return absl::OutOfRangeError(
+          name +
+          " has more than 8 bits, and floating-point pictures leave the range "
+          "open. Give the values of black and white, as in --range=0,1.");
     }
-    if (vips_band_format_isint(image.format()) == 0)
-      return InputError(name,
-                        " has floating-point pixels, whose range is unknown");
-    image = ToRgb(image);
-    if (orientation == Orientation::kUpright &&
+    VImage image = ToRgb(*colours, decoding.range);
+    if (decoding.orientation == Orientation::kUpright &&
         vips_image_get_orientation(image.get_image()) != 1) {
       image = image.copy_memory().autorot();
     }
-    if (image.bands() != 3) return InputError(name, " has no RGB form");
     return Render(image);
   } catch (const vips::VError&) {
-    return InputError(
-        name,
-        vips_foreign_find_load_buffer(bytes.data(), bytes.size()) != nullptr
-            ? " is damaged or cut short"
-            : " is not a readable JPEG, PNG, WebP, TIFF, GIF or HEIF picture");
+    return InputError(name, " is damaged or cut short");
+  }
+}
+
+std::vector<double> SampleValues(std::string_view bytes,
+                                 const std::vector<int>& bands) {
+  try {
+    const absl::StatusOr<Colours> colours = Load(bytes, bands);
+    if (!colours.ok() || colours->bands.format() == VIPS_FORMAT_UCHAR)
+      return {};
+    const VImage& all = colours->bands;
+    if (vips_band_format_isint(all.format()) == 0) return {NAN};
+    const VImage some = all.subsample((all.width() - 1) / kSampleSide + 1,
+                                      (all.height() - 1) / kSampleSide + 1)
+                            .cast(VIPS_FORMAT_DOUBLE)
+                            .copy_memory();
+    const auto* first = static_cast<const double*>(some.data());
+    return {first, first + some.width() * some.height() * some.bands()};
+  } catch (const vips::VError&) {
+    return {};  // decoding will report it
   }
 }
 

@@ -10,16 +10,21 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "fsl/importers/label_table.h"
 #include "fsl/importers/listing.h"
 #include "fsl/importers/tree.h"
 
 namespace fsl {
 
-// See ImportOptions.
+// docs/data.md explains the flags that these stand for.
 struct ReadOptions {
   std::filesystem::path pictures;
+  LabelColumns columns;
+  bool ignore_tables = false;
+  bool wants_split = true;  // false if the user has chosen one
   bool crop_to_boxes = false;
-  std::optional<bool> bgr;
+  std::optional<bool> bgr;  // of arrays; by default, as their form usually is
+  std::string encoding;     // of the names in archives
   // An empty folder, which must last as long as the listing.
   std::filesystem::path scratch;
 };
@@ -38,14 +43,26 @@ absl::StatusOr<Listing> ReadPickles(const Tree& tree,
                                     const ReadOptions& options);
 
 // In json_lists.cc: novel.json, with any base.json and val.json beside it.
-absl::StatusOr<Listing> ReadJsonLists(const Tree& lists, const Tree& pictures);
+absl::StatusOr<Listing> ReadJsonLists(const Tree& lists,
+                                      const PictureIndex& pictures);
+
+// And EasyFSL's train.json, val.json and test.json, which list class folders.
+std::vector<std::filesystem::path> FindClassLists(const Tree& tree);
+absl::StatusOr<Listing> ReadClassLists(
+    const std::vector<std::filesystem::path>& lists,
+    const PictureIndex& pictures);
+
+// In tables_or_folders.cc: whichever give the labels, or both.
+absl::StatusOr<Listing> ReadTablesOrFolders(const Tree& tree,
+                                            const PictureIndex& pictures,
+                                            const ReadOptions& options);
 
 // In cars.cc.
 absl::StatusOr<Listing> ReadCars(const std::filesystem::path& annotations,
-                                 const Tree& pictures);
+                                 const PictureIndex& pictures);
 
 // In cross_domain.cc: class folders, or the part of them that is Places,
-// Plantae or CropDisease.
+// Plantae, CropDisease or Tiny ImageNet.
 absl::StatusOr<Listing> ReadFolders(const Tree& tree);
 
 // In boxes.cc.

@@ -5,6 +5,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "fsl/base/status.h"
+#include "fsl/importers/class_folders.h"
 #include "fsl/importers/forms.h"
 #include "fsl/importers/packing.h"
 #include "fsl/packs/catalog.h"
@@ -31,7 +32,7 @@ absl::Status CheckClasses(const Listing& listing,
                         " GiB for a class. Use a smaller --size.");
     }
   }
-  return absl::OkStatus();
+  return CheckClassNames(listing, options.source);
 }
 
 // A slip in one label would make a class of its own.
@@ -75,11 +76,18 @@ std::string CheckCounts(const ClassSplit& split, const ImportOptions& options,
 
 absl::Status Import(const ImportOptions& options, const fs::path& path,
                     const fs::path& scratch, Aliases& aliases) {
-  FSL_ASSIGN_OR_RETURN(Listing listing,
-                       ReadSource(options.source,
-                                  {options.pictures, options.crop_to_boxes,
-                                   options.bgr, scratch},
-                                  aliases));
+  FSL_ASSIGN_OR_RETURN(
+      Listing listing,
+      ReadSource(options.source,
+                 {.pictures = options.pictures,
+                  .columns = {options.file_column, options.label_column},
+                  .ignore_tables = options.ignore_tables,
+                  .wants_split = options.split.empty(),
+                  .crop_to_boxes = options.crop_to_boxes,
+                  .bgr = options.bgr,
+                  .encoding = options.encoding,
+                  .scratch = scratch},
+                 aliases));
   FSL_RETURN_IF_ERROR(CheckClasses(listing, options));
   FSL_ASSIGN_OR_RETURN(
       const ClassSplit split,

@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "fsl/packs/pack.h"
@@ -24,6 +25,11 @@ struct ImportOptions {
       pictures;  // where listed files lie, if not in the source
   bool crop_to_boxes = false;
   std::optional<bool> bgr;  // of arrays; by default, as their form usually is
+  std::string file_column, label_column;  // by default they are worked out
+  bool ignore_tables = false;
+  std::string encoding;             // of the names in archives, if not UTF-8
+  std::vector<int> bands;           // see Decoding
+  std::optional<ValueRange> range;  // see SquareLoader
   bool skip_broken = false;
   int min_images = 1;  // a class with fewer is left out
   // Both are called from the caller's thread. Notes say what was found and

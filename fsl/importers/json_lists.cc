@@ -1,3 +1,7 @@
+// The JSON files of "A Closer Look at Few-shot Classification" and of EasyFSL.
+
+#include "absl/strings/match.h"
+#include "fsl/base/csv.h"
 #include "fsl/base/status.h"
 #include "fsl/formats/bytes.h"
 #include "fsl/importers/forms.h"
@@ -6,7 +10,8 @@
 
 namespace fsl {
 
-absl::StatusOr<Listing> ReadJsonLists(const Tree& lists, const Tree& pictures) {
+absl::StatusOr<Listing> ReadJsonLists(const Tree& lists,
+                                      const PictureIndex& pictures) {
   ListedFiles files(pictures);
   const std::filesystem::path folder = lists.Find("novel.json")->parent_path();
   for (const auto& [name, split] : {std::pair("base.json", Split::kTrain),
@@ -33,10 +38,66 @@ absl::StatusOr<Listing> ReadJsonLists(const Tree& lists, const Tree& pictures) {
     }));
     for (size_t i = 0; i < images.size(); ++i) {
       FSL_RETURN_IF_ERROR(files.Add(absl::StrCat(list.string(), ": image ", i),
-                                    images[i], names[labels[i]], split));
+                                    images[i], {names[labels[i]], {}, split}));
     }
   }
   return std::move(files).Finish("the JSON lists in " + folder.string());
+}
+
+std::vector<std::filesystem::path> FindClassLists(const Tree& tree) {
+  std::vector<std::filesystem::path> lists;
+  for (const std::filesystem::path& file : tree.documents) {
+    if (LowerName(file).ends_with(".json") &&
+        SplitWithin(file.stem().native()) &&
+        absl::StrContains(Mapping::OfFile(file).value_or(Mapping()).bytes(),
+                          "\"class_roots\""))
+      lists.push_back(file);
+  }
+  return lists;
+}
+
+absl::StatusOr<Listing> ReadClassLists(
+    const std::vector<std::filesystem::path>& lists,
+    const PictureIndex& pictures) {
+  ListedFiles files(pictures);
+  for (const std::filesystem::path& list : lists) {
+    if (list.parent_path() != lists[0].parent_path()) {
+      return InputError(lists[0].string(), " and ", list.string(),
+                        " belong to two splits of the classes. Import the "
+                        "folder of one, and name the images' with --pictures.");
+    }
+    FSL_ASSIGN_OR_RETURN(const std::string text, ReadText(list));
+    std::vector<std::string> names, roots;
+    try {
+      const auto json = nlohmann::json::parse(text);
+      json.at("class_names").get_to(names);
+      json.at("class_roots").get_to(roots);
+    } catch (const nlohmann::json::exception&) {
+      names.clear();
+    }
+    if (names.empty() || names.size() != roots.size()) {
+      return InputError(list.string(),
+                        " is no JSON with as many class_names as class_roots. "
+                        "Correct it.");
+    }
+    for (size_t i = 0; i < names.size(); ++i) {
+      const absl::StatusOr<const Folder*> folder =
+          pictures.LocateFolder(roots[i]);
+      FSL_RETURN_IF_ERROR(Within(list.string(), folder.status()));
+      if (*folder == nullptr) {
+        return InputError(list.string(), ": ", pictures.tree().root.string(),
+                          " has no pictures in a folder like ", roots[i],
+                          ". Name the folder above it with --pictures.");
+      }
+      for (const std::string& picture : (*folder)->pictures) {
+        FSL_RETURN_IF_ERROR(files.Add(
+            list, (*folder)->path / picture,
+            {names[i], (*folder)->path, SplitWithin(list.stem().native())}));
+      }
+    }
+  }
+  return std::move(files).Finish("EasyFSL's lists of classes in " +
+                                 lists[0].parent_path().string());
 }
 
 }  // namespace fsl

@@ -3,31 +3,42 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "fsl/importers/picture_index.h"
 
 namespace fsl {
 
 struct LabelRow {
+  std::string place;  // the table and the line
   std::string file;
   std::string label;
-  int line = 0;       // from 1
   std::string split;  // empty without such a column
 };
 
-// Names to look for before the usual ones, if not empty.
+// Each is worked out if it is empty.
 struct LabelColumns {
   std::string file, label;
 };
 
-// A no-break space would make a second class that looks the same.
-std::string CleanLabel(const std::string& label);
+struct LabelTable {
+  std::vector<LabelRow> rows;  // none if the table only lists pictures
+  std::string label_column;
+  bool is_guess = false;  // its name does not say that it holds labels
+};
 
-// Reads a CSV file whose header names a file column and a label column. Labels
-// are text: 007 is not 7.
-absl::StatusOr<std::vector<LabelRow>> ReadLabelTable(
-    const std::filesystem::path& path, const LabelColumns& own = {});
+// Whether a column of that name usually holds the labels.
+bool IsLabelColumn(std::string_view name);
+
+// The file column is known by its contents, and the label column by its name,
+// by equalling the pictures' folders, by being the only one left, or as a
+// column of 0 and 1 for each class. Otherwise the error is kFailedPrecondition,
+// and lists the columns. Labels are text: 007 is not 7.
+absl::StatusOr<LabelTable> ReadLabelTable(const std::filesystem::path& path,
+                                          const PictureIndex& pictures,
+                                          const LabelColumns& given = {});
 
 }  // namespace fsl
 

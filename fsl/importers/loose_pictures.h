@@ -5,27 +5,24 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
+#include "fsl/importers/squares.h"
 #include "fsl/packs/pack.h"
 
 namespace fsl {
 
-// A folder of class folders, with at most `limit` pictures. All are test
-// classes.
-absl::StatusOr<Pack> ReadExamples(const std::filesystem::path& folder, int size,
-                                  int64_t limit);
-
 struct LoosePictures {
-  Pack pack;
-  std::vector<std::string> names;  // each image's path below the folder
+  Pack examples;  // all in test classes
+  Pack queries;   // their files are the paths below the folder
 };
 
-// One picture, or all under a folder.
+// `examples` is a folder of class folders, with at most `limit` pictures.
+// `queries` is one picture, or a folder of them. They share the range of the
+// examples, unless only queries need one.
 absl::StatusOr<LoosePictures> ReadLoosePictures(
-    const std::filesystem::path& path, int size);
+    const std::filesystem::path& examples, int64_t limit,
+    const std::filesystem::path& queries, SquareRecipe recipe);
 
 }  // namespace fsl
 

@@ -12,6 +12,7 @@ namespace fsl {
 
 // Decodes a class at a time into the pack at `path`. An image that occurs in
 // two splits stays in the later alone, unless the split is a benchmark's own.
+// One that a class has twice stays once, unless that benchmark is also whole.
 absl::Status WritePack(const Listing& listing, const ClassSplit& split,
                        const std::string& benchmark,
                        const std::filesystem::path& path,

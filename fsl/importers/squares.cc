@@ -4,9 +4,15 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <future>
+#include <mutex>
+#include <utility>
 
+#include "absl/functional/function_ref.h"
+#include "fsl/base/files.h"
 #include "fsl/base/status.h"
+#include "fsl/importers/value_range.h"
 
 namespace fsl {
 namespace {
@@ -39,15 +45,24 @@ RgbImage Cut(const RgbImage& image, const Box& box) {
   return part;
 }
 
+absl::StatusOr<std::string> FileOf(const Item& item) {
+  if (item.form == Item::Form::kEncoded) return std::string(item.bytes);
+  return ReadFile(item.file, kMaxPictureBytes);
+}
+
+absl::StatusOr<RgbImage> Decode(const Item& item, const Decoding& decoding) {
+  if (item.width == 0) {
+    FSL_ASSIGN_OR_RETURN(const std::string bytes, FileOf(item));
+    return DecodeBytes(bytes, item.Name(), decoding);
+  }
+  if (decoding.bands.empty()) return FromArray(item);
+  return absl::FailedPreconditionError(
+      item.file + " holds arrays, and --bands is for pictures. Leave it out.");
+}
+
 absl::StatusOr<Square> LoadSquare(const Item& item,
                                   const SquareRecipe& recipe) {
-  FSL_ASSIGN_OR_RETURN(
-      RgbImage image,
-      item.form == Item::Form::kFile
-          ? DecodeImage(item.file, recipe.orientation)
-      : item.form == Item::Form::kEncoded
-          ? DecodeBytes(item.bytes, item.Name(), recipe.orientation)
-          : FromArray(item));
+  FSL_ASSIGN_OR_RETURN(RgbImage image, Decode(item, recipe.decoding));
   if (item.box.width > 0) image = Cut(image, item.box);
   const int side = std::min(image.width, image.height);
   const ResizeRule rule = ChooseResizeRule(image.width, image.height,
@@ -63,22 +78,60 @@ size_t Cores() {
                                                          : 1;
 }
 
-}  // namespace
-
-std::vector<absl::StatusOr<Square>> LoadSquares(std::span<const Item> items,
-                                                const SquareRecipe& recipe) {
-  std::vector<absl::StatusOr<Square>> squares(items.size());
+void OnAllCores(size_t count, absl::FunctionRef<void(size_t)> each) {
   std::atomic<size_t> next = 0;
   const auto work = [&] {
-    for (size_t i = next++; i < items.size(); i = next++)
-      squares[i] = LoadSquare(items[i], recipe);
+    for (size_t i = next++; i < count; i = next++) each(i);
   };
   std::vector<std::future<void>> others;
-  for (size_t i = 1; i < std::min(Cores(), items.size()); ++i)
+  for (size_t i = 1; i < std::min(Cores(), count); ++i)
     others.push_back(std::async(std::launch::async, work));
   work();
   for (std::future<void>& other : others) other.get();
-  return squares;
+}
+
+// Nothing if a picture has floating-point pixels.
+std::optional<ValueRange> MeasureRange(const Listing& listing,
+                                       const std::vector<int>& bands) {
+  std::vector<ValueRange> ranges;
+  std::mutex mutex;
+  for (const auto& [name, listed] : listing.classes) {
+    OnAllCores(listed.items.size(), [&](size_t i) {
+      std::vector<double> values =
+          SampleValues(FileOf(listed.items[i]).value_or(""), bands);
+      if (values.empty()) return;
+      const ValueRange usual = UsualValues(std::move(values));
+      const std::scoped_lock lock(mutex);
+      ranges.push_back(usual);
+    });
+  }
+  const auto is_float = [](const ValueRange& r) { return std::isnan(r.low); };
+  if (std::ranges::any_of(ranges, is_float)) return std::nullopt;
+  // All are damaged then, as decoding them will show.
+  return ranges.empty() ? ValueRange{0, 65535} : CommonRange(ranges);
+}
+
+}  // namespace
+
+SquareLoader::SquareLoader(const Listing& whole, SquareRecipe recipe)
+    : whole_(whole),
+      recipe_(std::move(recipe)),
+      given_(std::exchange(recipe_.decoding.range, std::nullopt)) {}
+
+std::vector<absl::StatusOr<Square>> SquareLoader::Load(
+    std::span<const Item> items) {
+  std::vector<absl::StatusOr<Square>> squares(items.size());
+  OnAllCores(items.size(),
+             [&](size_t i) { squares[i] = LoadSquare(items[i], recipe_); });
+  const auto needs_range = [](const absl::StatusOr<Square>& square) {
+    return absl::IsOutOfRange(square.status());
+  };
+  if (has_sought_range_ || std::ranges::none_of(squares, needs_range))
+    return squares;
+  has_sought_range_ = true;
+  recipe_.decoding.range =
+      given_ ? given_ : MeasureRange(whole_, recipe_.decoding.bands);
+  return Load(items);
 }
 
 }  // namespace fsl

@@ -14,7 +14,7 @@ namespace fsl {
 
 struct SquareRecipe {
   int size = 0;
-  Orientation orientation = Orientation::kUpright;
+  Decoding decoding;
   int ready_made_size = 0;  // see ChooseResizeRule
 };
 
@@ -24,9 +24,23 @@ struct Square {
   int source_side;  // the shorter one
 };
 
-// Decodes, crops and resizes on all cores.
-std::vector<absl::StatusOr<Square>> LoadSquares(std::span<const Item> items,
-                                                const SquareRecipe& recipe);
+// Decodes, crops and resizes on all cores. Pictures of more than 8 bits share
+// one range: the recipe's, or else that of all such pictures in `whole`.
+class SquareLoader {
+ public:
+  SquareLoader(const Listing& whole, SquareRecipe recipe);
+
+  std::vector<absl::StatusOr<Square>> Load(std::span<const Item> items);
+
+  // Its range is absent until a picture has needed it.
+  const SquareRecipe& recipe() const { return recipe_; }
+
+ private:
+  const Listing& whole_;
+  SquareRecipe recipe_;
+  std::optional<ValueRange> given_;
+  bool has_sought_range_ = false;
+};
 
 }  // namespace fsl
 

@@ -82,8 +82,9 @@ class Feat : public Learner {
  private:
   void Declare(Initializer& head) const override {
     const int64_t d = features();
-    head.Affine("fc", {d, d});  // for its bias
     for (const std::string layer : {"w_qs", "w_ks", "w_vs", "fc"}) {
+      if (layer == "fc" || config_.feat().attention_bias())
+        head.Affine(layer, {d, d});  // for its bias
       head.Normal(layer + ".weight", {d, d}, 1.0 / d);
     }
     head.Constant("layer_norm.weight", {d}, 1);

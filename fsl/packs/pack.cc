@@ -1,5 +1,6 @@
 #include "fsl/packs/pack.h"
 
+#include <ranges>
 #include <stdexcept>
 #include <utility>
 
@@ -33,6 +34,14 @@ std::span<const uint8_t> Pack::Pixels(int64_t image) const {
   }
   const int64_t bytes = ImageBytes(info_->size);
   return {pixels_.get() + image * bytes, static_cast<size_t>(bytes)};
+}
+
+std::vector<std::string_view> Pack::Files() const {
+  std::vector<std::string_view> files;
+  for (const auto file : std::views::split(info_->files, '\0'))
+    files.emplace_back(file.begin(), file.end());
+  files.resize(images());
+  return files;
 }
 
 }  // namespace fsl

@@ -5,8 +5,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace fsl {
@@ -26,6 +28,10 @@ struct PackClass {
   int64_t count = 0;
 };
 
+struct ValueRange {
+  double low = 0, high = 0;
+};
+
 struct PackInfo {
   // Depends on the pixels, the classes and the split, and on nothing else.
   std::string fingerprint;
@@ -41,6 +47,11 @@ struct PackInfo {
   // What the import left out or changed, each a sentence. Runs record them as
   // departures.
   std::vector<std::string> departures;
+  // The values that became black and white in pictures of more than 8 bits.
+  std::optional<ValueRange> range;
+  // Each image's file within the source, and a zero byte after each. Empty if
+  // the pack has no names.
+  std::string files;
 };
 
 // The bytes of one image whose side is `size`.
@@ -56,6 +67,8 @@ class Pack {
   std::vector<PackClass> Classes(Split split) const;
   // [size, size, 3].
   std::span<const uint8_t> Pixels(int64_t image) const;
+  // One for each image; empty where it is unknown.
+  std::vector<std::string_view> Files() const;
 
  private:
   std::shared_ptr<const PackInfo> info_;

@@ -48,6 +48,8 @@ std::optional<PackInfo> ParseHeader(const uint8_t* pixels,
   info.departures = {header.departures().begin(), header.departures().end()};
   info.resize_rule = header.resize_rule();
   info.largest_source = header.largest_source();
+  if (header.has_high()) info.range = {header.low(), header.high()};
+  info.files = std::move(*header.mutable_files());
   int64_t images = 0;
   for (const PackHeader::Class& each : header.classes()) {
     if (each.split() >= std::size(kSplits)) return std::nullopt;

@@ -80,39 +80,43 @@ PackWriter::~PackWriter() {
   std::fclose(file_);
 }
 
-absl::Status PackWriter::AddClass(
-    const std::string& name, Split split,
-    std::span<const std::vector<uint8_t>> images) {
-  std::vector<std::pair<std::string, const std::vector<uint8_t>*>> by_hash;
-  for (const std::vector<uint8_t>& image : images) {
-    if (std::ssize(image) != ImageBytes(size_)) {
+absl::Status PackWriter::AddClass(const std::string& name, Split split,
+                                  std::span<const PackImage> images) {
+  std::vector<std::pair<std::string, const PackImage*>> by_hash;
+  for (const PackImage& image : images) {
+    if (std::ssize(image.pixels) != ImageBytes(size_)) {
       return absl::InternalError("PackWriter: an image has the wrong size");
     }
-    const std::string_view bytes(reinterpret_cast<const char*>(image.data()),
-                                 image.size());
+    const std::string_view bytes(
+        reinterpret_cast<const char*>(image.pixels.data()),
+        image.pixels.size());
     by_hash.emplace_back(Hasher().Add(bytes).Hex(), &image);
   }
   std::ranges::sort(by_hash);
   for (const auto& [hash, image] : by_hash) {
-    fingerprinter_.AddImage(*image);
-    FSL_RETURN_IF_ERROR(Write(image->data(), image->size()));
+    fingerprinter_.AddImage(image->pixels);
+    FSL_RETURN_IF_ERROR(Write(image->pixels.data(), image->pixels.size()));
+    files_.append(image->file).push_back('\0');
   }
   classes_.push_back({name, split, images_, std::ssize(images)});
   images_ += std::ssize(images);
   return absl::OkStatus();
 }
 
-absl::Status PackWriter::Finish(const std::string& benchmark,
-                                const std::string& resize_rule,
-                                int largest_source,
-                                const std::vector<std::string>& departures) {
+absl::Status PackWriter::Finish(const PackInfo& facts) {
   PackHeader header;
   header.set_fingerprint(fingerprinter_.Finish(classes_));
-  header.set_benchmark(benchmark);
+  header.set_benchmark(facts.benchmark);
   header.set_size(size_);
-  header.mutable_departures()->Assign(departures.begin(), departures.end());
-  header.set_resize_rule(resize_rule);
-  header.set_largest_source(largest_source);
+  header.mutable_departures()->Assign(facts.departures.begin(),
+                                      facts.departures.end());
+  header.set_resize_rule(facts.resize_rule);
+  header.set_largest_source(facts.largest_source);
+  if (facts.range) {
+    header.set_low(facts.range->low);
+    header.set_high(facts.range->high);
+  }
+  header.set_files(files_);
   for (const PackClass& each : classes_) {
     PackHeader::Class& stored = *header.add_classes();
     stored.set_name(each.name);

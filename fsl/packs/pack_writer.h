@@ -16,6 +16,11 @@
 
 namespace fsl {
 
+struct PackImage {
+  std::vector<uint8_t> pixels;  // [size, size, 3]
+  std::string file;
+};
+
 // Streams a pack, a class at a time, into PATH.partial. `path` changes only in
 // Finish, in one step. A writer that is dropped removes its partial file, and
 // the next writer reuses that of one that was killed.
@@ -30,15 +35,14 @@ class PackWriter {
   PackWriter& operator=(const PackWriter&) = delete;
   ~PackWriter();
 
-  // Each image is [size, size, 3]. They are stored in the order of their
-  // hashes, so neither the order given nor any file's name affects the pack.
+  // The images are stored in the order of their hashes, so neither the order
+  // given nor any file's name affects the fingerprint.
   absl::Status AddClass(const std::string& name, Split split,
-                        std::span<const std::vector<uint8_t>> images);
+                        std::span<const PackImage> images);
 
-  // Call it once, last. See PackInfo for the arguments.
-  absl::Status Finish(const std::string& benchmark,
-                      const std::string& resize_rule, int largest_source,
-                      const std::vector<std::string>& departures = {});
+  // Call it once, last, with the facts that the images do not give: all but the
+  // fingerprint, size, classes and files.
+  absl::Status Finish(const PackInfo& facts);
 
  private:
   PackWriter(std::filesystem::path path, int size, std::FILE* file);
@@ -51,6 +55,7 @@ class PackWriter {
   bool finished_ = false;
   int64_t images_ = 0;
   std::vector<PackClass> classes_;
+  std::string files_;
   Fingerprinter fingerprinter_;
 };
 

@@ -30,7 +30,9 @@ absl::StatusOr<Pack> WithRotatedClasses(const Pack& pack) {
   const auto pixels =
       std::make_shared<std::vector<uint8_t>>(4 * pack.images() * bytes);
 
+  const std::vector<std::string_view> files = pack.Files();
   info.classes.clear();
+  info.files.clear();
   for (const auto& [name, split, first, count] : pack.info().classes) {
     for (int turns = 0; turns < 4; ++turns) {
       const int64_t start = 4 * first + turns * count;
@@ -39,6 +41,7 @@ absl::StatusOr<Pack> WithRotatedClasses(const Pack& pack) {
            split, start, count});
       for (int64_t i = 0; i < count; ++i) {
         uint8_t* image = pixels->data() + (start + i) * bytes;
+        info.files.append(files[first + i]).push_back('\0');
         if (turns == 0) {
           std::ranges::copy(pack.Pixels(first + i), image);
         } else {

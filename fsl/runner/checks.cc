@@ -69,6 +69,13 @@ absl::Status CheckConfig(const RunConfig& config) {
       return InputError("min_blur_sigma must be at most max_blur_sigma.");
     }
   }
+  if (const InputConfig& input = full.input();
+      input.normalization() == InputConfig::CUSTOM &&
+      (input.mean_size() != 3 || input.deviation_size() != 3)) {
+    return InputError(
+        "input.normalization CUSTOM needs three numbers in input.mean, and "
+        "three in input.deviation.");
+  }
   if (full.backbone().vit().width() % full.backbone().vit().heads() != 0) {
     return InputError("backbone.vit.heads must divide backbone.vit.width.");
   }

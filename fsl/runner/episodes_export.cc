@@ -34,16 +34,21 @@ absl::Status WriteArray(const Pack& pack, const std::vector<PackClass>& classes,
 }
 
 void WriteEpisodes(const std::string& id, const RunConfig& config,
-                   std::vector<PackClass> classes, std::ostream& out) {
+                   const Pack& pack, std::vector<PackClass> classes,
+                   std::ostream& out) {
   // Numbered as in the array; a draw takes the same places within each class.
   std::map<int64_t, std::string> names;
+  const std::vector<std::string_view> all = pack.Files();
+  std::vector<std::string> files;
   int64_t first = 0;
   for (PackClass& c : classes) {
+    files.insert(files.end(), all.begin() + c.first,
+                 all.begin() + c.first + c.count);
     c.first = first;
     first += c.count;
     names[first] = c.name;
   }
-  out << "run,episode,role,label,class,image\n";
+  out << "run,episode,role,label,class,image,file\n";
   for (int64_t i = 0; i < config.eval().episodes(); ++i) {
     const Draw draw =
         DrawEpisode(classes, config.episode(), TestKey(config).Fork(i));
@@ -51,7 +56,8 @@ void WriteEpisodes(const std::string& id, const RunConfig& config,
          {std::pair("support", draw.support), {"query", draw.query}}) {
       for (int64_t j = 0; j < std::ssize(images); ++j) {
         out << CsvLine({id, i, role, j * draw.ways / std::ssize(images),
-                        names.upper_bound(images[j])->second, images[j]});
+                        names.upper_bound(images[j])->second, images[j],
+                        files[images[j]]});
       }
     }
   }
@@ -83,7 +89,7 @@ absl::Status ExportEpisodes(const std::string& run,
   }
   const std::vector<PackClass> classes = EvalClasses(config.eval(), pack);
   if (!images.empty()) FSL_RETURN_IF_ERROR(WriteArray(pack, classes, images));
-  WriteEpisodes(test.id, config, classes, out);
+  WriteEpisodes(test.id, config, pack, classes, out);
   return absl::OkStatus();
 }
 

@@ -45,7 +45,9 @@ struct GivenFacts {
   std::set<std::string> classes;  // that they are known to be trained on
   bool unknown_classes = false;   // besides
   RunConfig config;
-  bool states_config = false;  // so that it is no guess
+  // See GivenWeights for these two.
+  std::optional<std::string> stated;
+  std::vector<std::string> notes;
 };
 absl::StatusOr<GivenFacts> ExamineGivenWeights(const RunConfig& config);
 

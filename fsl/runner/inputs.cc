@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "absl/strings/str_join.h"
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
 #include "fsl/packs/catalog.h"
@@ -23,19 +24,26 @@ absl::Status CheckSuits(const RunConfig& config, const GivenFacts& given) {
   std::string differences;
   bool fatal = false;
   for (const auto& [field, needed] : {std::pair("input.normalization", true),
+                                      {"input.mean[0]", true},
+                                      {"input.mean[1]", true},
+                                      {"input.mean[2]", true},
+                                      {"input.deviation[0]", true},
+                                      {"input.deviation[1]", true},
+                                      {"input.deviation[2]", true},
                                       {"input.bgr", true},
                                       {"backbone.vit.heads", true},
                                       {"input.size", false},
                                       {"backbone.pooling", false}}) {
-    if (ours[field] == theirs[field]) continue;
-    absl::StrAppend(&differences, " ", field, " ", theirs[field], ", not ",
-                    ours[field], ";");
-    fatal |= needed && given.states_config;
+    if (ours[field] == theirs[field] || theirs[field].empty()) continue;
+    absl::StrAppend(&differences, " ", field, " ", theirs[field],
+                    ours[field].empty() ? "" : ", not ", ours[field], ";");
+    fatal |= needed && given.stated &&
+             std::string_view(field).starts_with(*given.stated);
   }
   if (differences.empty() || !given.config.has_input()) return absl::OkStatus();
-  const std::string message = absl::StrCat(
-      config.pretrain().weights(), given.states_config ? "" : " probably",
-      " expects", differences, " --set changes that.");
+  const std::string message =
+      absl::StrCat(config.pretrain().weights(), given.stated ? "" : " probably",
+                   " expects", differences, " --set changes that.");
   if (fatal) return InputError(message);
   LOG_FIRST_N(WARNING, 1) << message;
   return absl::OkStatus();
@@ -52,6 +60,10 @@ absl::StatusOr<Inputs> Checked(RunConfig config, const Pack& train,
   GivenFacts given;
   if (HasGivenWeights(config)) {
     FSL_ASSIGN_OR_RETURN(given, ExamineGivenWeights(config));
+    if (!given.notes.empty()) {
+      LOG_FIRST_N(INFO, 1) << config.pretrain().weights() << ": "
+                           << absl::StrJoin(given.notes, " ");
+    }
     FSL_RETURN_IF_ERROR(CheckSuits(config, given));
     inputs.config.mutable_pretrain()->set_weights_digest(given.digest);
   }

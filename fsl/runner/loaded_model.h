@@ -9,6 +9,7 @@ namespace fsl {
 struct LoadedModel {
   RunConfig config;       // with the input's size
   Checkpoint checkpoint;  // on the CPU, with exactly the learner's tensors
+  std::vector<std::string> notes;  // see GivenWeights
 };
 
 absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,

@@ -16,12 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-absl::StatusOr<Checkpoint> ReadModel(const std::string& model,
-                                     const Workspace& workspace) {
+absl::StatusOr<GivenWeights> ReadModel(const std::string& model,
+                                       const Workspace& workspace) {
   if (fs::exists(model) ||
       model.find_first_not_of("0123456789abcdef") != model.npos) {
     FSL_ASSIGN_OR_RETURN(const GivenWeights given, ReadGivenWeights(model));
-    if (!given.checkpoint.config.empty()) return given.checkpoint;
+    if (!given.checkpoint.config.empty()) return given;
     return InputError(model,
                       " does not say what network it is for. Name its run.");
   }
@@ -37,15 +37,15 @@ absl::StatusOr<Checkpoint> ReadModel(const std::string& model,
       GivenWeights given,
       ReadGivenWeights(workspace.store().Finished(run.id, run.weights_hash)));
   given.checkpoint.config = run.config;
-  return given.checkpoint;
+  return given;
 }
 
 }  // namespace
 
 absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
                                       const Workspace& workspace) {
-  FSL_ASSIGN_OR_RETURN(Checkpoint checkpoint,
-                       ReadModel(choice.model, workspace));
+  FSL_ASSIGN_OR_RETURN(GivenWeights given, ReadModel(choice.model, workspace));
+  Checkpoint& checkpoint = given.checkpoint;
   RunConfig config;
   FSL_RETURN_IF_ERROR(ParseText(checkpoint.config, choice.model, config));
   for (const auto& [path, value] : SetFields(choice.overrides)) {
@@ -56,6 +56,9 @@ absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
           " has no effect here. Give input, backbone or learner.");
   }
   Override(choice.overrides, config);
+  if (!given.normalization_note.empty() &&
+      !choice.overrides.input().has_normalization())
+    given.notes.push_back(given.normalization_note);
   config.clear_dataset();
   config.clear_objective();
   config.clear_pretrain();
@@ -80,7 +83,7 @@ absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
   FSL_RETURN_IF_ERROR(Within(choice.model, model.status()));
   checkpoint.model = *model;
   checkpoint.config = ToText(config);
-  return LoadedModel{config, checkpoint};
+  return LoadedModel{config, checkpoint, given.notes};
 }
 
 absl::Status SaveModel(const ModelChoice& choice, const fs::path& file,
@@ -89,7 +92,7 @@ absl::Status SaveModel(const ModelChoice& choice, const fs::path& file,
     return InputError(file.string(),
                       " exists. Delete it, or give another --out.");
   FSL_ASSIGN_OR_RETURN(const LoadedModel loaded, LoadModel(choice, workspace));
-  const auto& [config, checkpoint] = loaded;
+  const auto& [config, checkpoint, notes] = loaded;
   FSL_RETURN_IF_ERROR((file.extension() == ".safetensors"
                            ? ExportWeights
                            : SaveCheckpoint)(checkpoint, file));
@@ -97,6 +100,7 @@ absl::Status SaveModel(const ModelChoice& choice, const fs::path& file,
   *start.mutable_input() = config.input();
   *start.mutable_backbone() = config.backbone();
   start.mutable_pretrain()->set_weights(file);
+  for (const std::string& note : notes) out << note << "\n";
   out << "file     " << file.string() << "\nlearner  "
       << LearnerConfig::Kind_Name(config.learner().kind()) << "\nclasses  "
       << (checkpoint.classes.empty()

@@ -7,6 +7,7 @@
 #include "fsl/base/status.h"
 #include "fsl/data/loader.h"
 #include "fsl/importers/loose_pictures.h"
+#include "fsl/importers/value_range.h"
 #include "fsl/learners/learner.h"
 #include "fsl/report/query_text.h"
 #include "fsl/runner/jobs.h"
@@ -62,7 +63,7 @@ Support Choose(const Pack& examples, const at::Tensor& encoded, bool even) {
 }
 
 absl::Status Classify(const LoadedModel& loaded, const Pack& examples,
-                      const LoosePictures& queries, at::Device device,
+                      const Pack& queries, at::Device device,
                       std::ostream& out) {
   const c10::NoGradGuard no_gradients;
   const auto learner = LearnerOf(loaded.config);
@@ -71,8 +72,7 @@ absl::Status Classify(const LoadedModel& loaded, const Pack& examples,
   const Context context{.step = loaded.checkpoint.step};
   const Loader of_examples(examples, Split::kTest, loaded.config.input(),
                            device);
-  const Loader of_queries(queries.pack, Split::kTest, loaded.config.input(),
-                          device);
+  const Loader of_queries(queries, Split::kTest, loaded.config.input(), device);
   const auto encode = [&](const Loader& loader, int64_t first, int64_t count) {
     const at::Tensor images =
         loader.Images(Range(first, std::min(first + kBatch, count)));
@@ -86,17 +86,18 @@ absl::Status Classify(const LoadedModel& loaded, const Pack& examples,
       model, Choose(examples, at::cat(encoded, 1), learner->adapts_backbone()),
       context);
 
+  const std::vector<std::string_view> files = queries.Files();
   std::string csv = "file,label,score\n";
-  for (int64_t first = 0; first < queries.pack.images(); first += kBatch) {
+  for (int64_t first = 0; first < queries.images(); first += kBatch) {
     const at::Tensor logits =
-        classifier.predict(encode(of_queries, first, queries.pack.images()))
+        classifier.predict(encode(of_queries, first, queries.images()))
             .logits[0];
     if (!logits.isfinite().all().item<bool>())
       return absl::AbortedError(
           "diverged. Lower learner.inner_loop.rate with --set.");
     const auto [scores, choices] = logits.softmax(-1).cpu().max(-1);
     for (int64_t i = 0; i < scores.size(0); ++i) {
-      csv += CsvLine({queries.names[first + i],
+      csv += CsvLine({std::string(files[first + i]),
                       classes[choices[i].item<int64_t>()].name,
                       std::round(1e4 * scores[i].item<double>()) / 1e4});
     }
@@ -107,17 +108,22 @@ absl::Status Classify(const LoadedModel& loaded, const Pack& examples,
 
 }  // namespace
 
-absl::Status Predict(const ModelChoice& choice,
-                     const std::filesystem::path& support,
-                     const std::filesystem::path& query,
+absl::Status Predict(const ModelChoice& choice, const PredictOptions& options,
                      const Workspace& workspace, std::ostream& out) {
   FSL_ASSIGN_OR_RETURN(LoadedModel loaded, LoadModel(choice, workspace));
   const InputConfig& input = loaded.config.input();
   const int size = std::max(input.size(), input.resize_to());
-  FSL_ASSIGN_OR_RETURN(const Pack examples,
-                       ReadExamples(support, size, kMaxSupports));
-  FSL_ASSIGN_OR_RETURN(const LoosePictures queries,
-                       ReadLoosePictures(query, size));
+  for (const std::string& note : loaded.notes) options.note(note);
+  FSL_ASSIGN_OR_RETURN(
+      const LoosePictures pictures,
+      ReadLoosePictures(
+          options.support, kMaxSupports, options.query,
+          {size, {.bands = options.bands, .range = options.range}}));
+  const auto& [examples, queries] = pictures;
+  if (const auto range =
+          examples.info().range ? examples.info().range : queries.info().range;
+      range && !options.range)
+    options.note(DescribeRange(*range));
   SuitTo(std::ssize(examples.info().classes), loaded);
   return Classify(loaded, examples, queries,
                   at::Device(workspace.machine.device), out);

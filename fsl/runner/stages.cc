@@ -83,6 +83,10 @@ RunConfig Effective(RunConfig config) {
     config.clear_pretrain();
     config.mutable_pretrain()->set_epochs(0);
   }
+  if (config.input().normalization() != InputConfig::CUSTOM) {
+    config.mutable_input()->clear_mean();
+    config.mutable_input()->clear_deviation();
+  }
   if (!config.learner().has_inner_loop())
     config.mutable_eval()->clear_inner_steps();
   return config;

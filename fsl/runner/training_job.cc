@@ -116,7 +116,8 @@ absl::StatusOr<GivenFacts> ExamineGivenWeights(const RunConfig& config) {
                    given.checkpoint.classes,
                    given.checkpoint.unknown_classes,
                    {},
-                   given.states_config};
+                   given.stated,
+                   given.notes};
   FSL_RETURN_IF_ERROR(ParseText(given.checkpoint.config,
                                 config.pretrain().weights(), facts.config));
   return facts;

@@ -73,11 +73,16 @@ cc_library(
     srcs = [
         "foreign_names.cc",
         "foreign_names.h",
+        "foreign_shapes.cc",
+        "foreign_shapes.h",
         "given_weights.cc",
+        "model_folder.cc",
+        "model_folder.h",
     ],
     hdrs = ["given_weights.h"],
     deps = [
         ":checkpoint",
+        "//fsl/config:normalization",
         "//fsl/config:text",
         "//fsl/formats:tensors",
         "//fsl/proto:config",

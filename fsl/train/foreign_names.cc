@@ -1,116 +1,187 @@
 #include "fsl/train/foreign_names.h"
 
 #include <algorithm>
-#include <cmath>
+#include <optional>
+#include <ranges>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "fsl/formats/bytes.h"
+#include "fsl/train/foreign_shapes.h"
 
 namespace fsl {
 namespace {
 
-constexpr int kHeadWidth = 64;  // in every usual ViT
+constexpr char kSupported[] =
+    "Take a Conv4, ResNet-12 or WRN of FEAT, Unicorn-MAML or LibFewShot, or a "
+    "plain ViT of timm.";
 
-// Empty for a tensor to drop.
-std::string OurName(absl::string_view name, bool has_one_vector) {
-  absl::ConsumePrefix(&name, "module.");
-  if (absl::ConsumePrefix(&name, "slf_attn."))
-    return absl::StrCat("head.", name);
-  if (absl::ConsumePrefix(&name, "fcone."))
-    return absl::StrCat("head.linear.", name);
-  // MAML's head, for which Unicorn-MAML has only a placeholder.
-  if (absl::ConsumePrefix(&name, "encoder.fc."))
-    return has_one_vector ? "" : absl::StrCat("head.linear.", name);
-  while (absl::ConsumePrefix(&name, "encoder.") ||
-         absl::ConsumePrefix(&name, "module.") ||
-         absl::ConsumePrefix(&name, "backbone.")) {
+// A backbone has both tensors, under one prefix.
+struct Signature {
+  std::string_view first, second;
+};
+constexpr Signature kLibFewShotConv4 = {"layer1.0.weight", "layer4.1.weight"};
+constexpr Signature kSignatures[] = {
+    {"cls_token", "patch_embed.proj.weight"},
+    {"0.0.weight", "3.1.weight"},
+    {"layer1.0.conv1.weight", "layer3.0.conv1.weight"},
+    kLibFewShotConv4};
+
+// By a part of a tensor's name. The first that fits is right.
+constexpr std::pair<std::string_view, const char*> kOtherNetworks[] = {
+    {"relative_position_bias", "a Swin or BEiT transformer"},
+    {"layer_scale1.", "DINOv2 in the layout of transformers"},
+    {"embeddings.cls_token", "a ViT in the layout of transformers"},
+    {"embedder.embedder.", "a ResNet in the layout of transformers"},
+    {"class_embedding", "CLIP"},
+    {"class_token", "a ViT in torchvision's layout"},
+    {"ls1.gamma", "a ViT with layer scale, such as DINOv2"},
+    {"reg_token", "a ViT with registers"},
+    {"register_tokens", "a ViT with registers"},
+    {"dist_token", "a distilled DeiT"},
+    {"norm_pre.", "a ViT with a norm before its blocks, such as CLIP's"},
+    {"fc_norm.", "a ViT that averages its patches"},
+    {"attn_pool.", "a ViT that pools by attention"},
+    {"layer4.1.conv1.", "a ResNet-18 or a deeper one"},
+    {"conv_dw.", "a ConvNeXt, EfficientNet or MobileNet"},
+    {"denseblock1.", "a DenseNet"},
+    {"features.0.", "a network of torchvision, such as VGG or MobileNet"},
+    {"trunk.0.", "a network of \"A Closer Look at Few-shot Classification\""}};
+
+// Without what DataParallel and torch.compile add, at any depth.
+std::string Unwrapped(std::string_view name) {
+  return absl::StrJoin(absl::StrSplit(name, '.',
+                                      [](std::string_view part) {
+                                        return part != "module" &&
+                                               part != "_orig_mod";
+                                      }),
+                       ".");
+}
+
+// What stands before `end`, if the name ends in those whole parts.
+std::optional<std::string> Before(std::string_view name, std::string_view end) {
+  if (absl::ConsumeSuffix(&name, end) && (name.empty() || name.ends_with('.')))
+    return std::string(name);
+  return std::nullopt;
+}
+
+std::string Few(const std::vector<std::string>& names, size_t most) {
+  return absl::StrCat(
+      absl::StrJoin(names.begin(), names.begin() + std::min(most, names.size()),
+                    ", "),
+      names.size() > most ? absl::StrCat(" and ", names.size() - most, " more")
+                          : "");
+}
+
+// The file's own names, by their unwrapped forms.
+using Names = std::map<std::string, std::string>;
+
+// Of several copies, a teacher or the query encoder of MoCo, or else the first.
+std::optional<std::string> FindPrefix(const Names& names) {
+  std::optional<std::string> found;
+  for (const std::string& name : std::views::keys(names)) {
+    for (const auto& [first, second] : kSignatures) {
+      const std::optional<std::string> prefix = Before(name, first);
+      if (!prefix || !names.contains(absl::StrCat(*prefix, second))) continue;
+      if (prefix->starts_with("teacher.") || prefix->ends_with("encoder_q."))
+        return prefix;
+      if (!found) found = prefix;
+    }
   }
-  const bool dropped = name.starts_with("head.") || name.starts_with("fc.") ||
-                       name == "masked_embed" ||
-                       name.ends_with(".num_batches_tracked");
-  return dropped ? "" : absl::StrCat("encoder.", name);
+  return found;
 }
 
-// Of a tensor's axis; 0 if there is none.
-int Length(const TensorFile& file, const std::string& name, size_t axis = 0) {
-  const auto found = file.tensors.find(name);
-  if (found == file.tensors.end() || axis >= found->second.shape.size())
-    return 0;
-  return static_cast<int>(
-      std::min<int64_t>(found->second.shape[axis], 1 << 20));
+void RefuseOtherNetworks(const Names& names, std::string_view prefix) {
+  for (const auto& [part, network] : kOtherNetworks) {
+    for (const auto& [name, own] : names) {
+      if (name.starts_with(prefix) && absl::StrContains(name, part)) {
+        throw FormatError(absl::StrCat("is ", network, " (it has ", own,
+                                       "), which is not supported"),
+                          kSupported);
+      }
+    }
+  }
 }
 
-void GuessVit(const TensorFile& file, RunConfig& config) {
-  config.mutable_backbone()->set_kind(BackboneConfig::VIT);
-  VitConfig& vit = *config.mutable_backbone()->mutable_vit();
-  vit.set_width(Length(file, "encoder.cls_token", 2));
-  vit.set_heads(std::max(vit.width() / kHeadWidth, 1));
-  vit.set_patch(Length(file, "encoder.patch_embed.proj.weight", 2));
-  vit.set_depth(0);
-  while (Length(file, absl::StrCat("encoder.blocks.", vit.depth(),
-                                   ".norm1.weight")) > 0)
-    vit.set_depth(vit.depth() + 1);
-  const int grid = std::sqrt(Length(file, "encoder.pos_embed", 1));
-  config.mutable_input()->set_size(vit.patch() * grid);
-}
+struct Renamer {
+  // Empty for a tensor to drop.
+  std::string operator()(std::string_view name) const {
+    for (const auto& [theirs, ours] :
+         {std::pair("slf_attn.", "head."), {"fcone.", "head.linear."}}) {
+      if (const size_t at = name.find(theirs); at != std::string_view::npos)
+        return absl::StrCat(ours, absl::StripPrefix(name.substr(at), theirs));
+    }
+    if (!absl::ConsumePrefix(&name, prefix)) return "";
+    // MAML's head, for which Unicorn-MAML has only a placeholder.
+    if (prefix == "encoder." && absl::ConsumePrefix(&name, "fc."))
+      return has_one_vector ? "" : absl::StrCat("head.linear.", name);
+    for (const std::string_view head :
+         {"head.", "fc.", "classifier.", "masked_embed", "mask_token"}) {
+      if (absl::StartsWithIgnoreCase(name, head)) return "";
+    }
+    // Its blocks count from 1.
+    if (is_libfewshot && name.size() > 6 && name.starts_with("layer"))
+      return absl::StrCat("encoder.", name[5] - '1', name.substr(6));
+    return absl::StrCat("encoder.", name);
+  }
+
+  std::string prefix;
+  bool has_one_vector, is_libfewshot;
+};
 
 }  // namespace
 
-void UseOurNames(TensorFile& file) {
-  const bool has_one_vector =
-      std::ranges::any_of(file.tensors, [](const auto& tensor) {
-        return tensor.first.ends_with("fcone.weight");
-      });
-  std::map<std::string, Floats> renamed;
-  for (auto& [name, tensor] : file.tensors) {
-    const std::string ours = OurName(name, has_one_vector);
-    if (!ours.empty() && !renamed.emplace(ours, std::move(tensor)).second)
-      throw FormatError("has two tensors that both mean " + ours);
-  }
-  file.tensors = std::move(renamed);
+bool IsOfBackbone(std::string_view name) {
+  return std::ranges::any_of(kSignatures, [&](const Signature& signature) {
+    return Before(Unwrapped(name), signature.second).has_value();
+  });
 }
 
-std::optional<RunConfig> GuessConfig(const TensorFile& file) {
-  RunConfig config;
-  BackboneConfig& backbone = *config.mutable_backbone();
-  InputConfig& input = *config.mutable_input();
-  input.set_size(84);
-  input.set_normalization(InputConfig::IMAGENET);
-  const int width = Length(file, "encoder.layer1.0.conv1.weight");
-  if (Length(file, "encoder.cls_token") > 0) {
-    GuessVit(file, config);
-  } else if (const int narrow = Length(file, "encoder.0.0.weight");
-             narrow > 0) {
-    backbone.set_kind(BackboneConfig::CONV4);
-    backbone.mutable_conv4()->set_width(narrow);
-    backbone.set_pooling(BackboneConfig::MAX);
-  } else if (width == 0) {
-    return std::nullopt;
-  } else if (Length(file, "encoder.conv1.weight") == 0) {
-    backbone.set_kind(BackboneConfig::RESNET12);
-    backbone.mutable_resnet12()->set_width(width);
-    input.set_normalization(InputConfig::MINI_IMAGENET);
-  } else if (Length(file, "encoder.layer2.0.shortcut.0.weight") > 0) {
-    backbone.set_kind(BackboneConfig::WRN_PREACTIVATION);
-    backbone.mutable_wrn()->set_widen(width / 16);
-  } else {
-    backbone.set_kind(BackboneConfig::WRN);
-    backbone.mutable_wrn()->set_widen(width / 16);
-    input.set_normalization(InputConfig::CIFAR);
+ForeignNetwork UseOurNames(TensorFile& file) {
+  Names names;
+  for (const std::string& name : std::views::keys(file.tensors)) {
+    if (name.ends_with("num_batches_tracked")) continue;
+    if (!names.emplace(Unwrapped(name), name).second)
+      throw FormatError("has two tensors that both mean " + Unwrapped(name));
   }
+  const std::optional<std::string> prefix = FindPrefix(names);
+  RefuseOtherNetworks(names, prefix.value_or(""));
+  if (!prefix) {
+    const auto own = std::views::values(names);
+    throw FormatError("matches no backbone. Its tensors are " +
+                          Few({own.begin(), own.end()}, 40),
+                      kSupported);
+  }
+  const Renamer rename{
+      *prefix,
+      std::ranges::any_of(std::views::keys(names),
+                          [](const std::string& name) {
+                            return name.ends_with("fcone.weight");
+                          }),
+      names.contains(absl::StrCat(*prefix, kLibFewShotConv4.first))};
+  std::map<std::string, Floats> renamed;
+  std::vector<std::string> dropped;
+  for (const auto& [name, own] : names) {
+    if (const std::string ours = rename(name); ours.empty()) {
+      dropped.push_back(own);
+    } else if (!renamed.emplace(ours, std::move(file.tensors[own])).second) {
+      throw FormatError("has two tensors that both mean " + ours);
+    }
+  }
+  file.tensors = std::move(renamed);
 
-  const int rows = Length(file, "head.linear.weight");
-  if (Length(file, "head.w_qs.weight") > 0) {
-    config.mutable_learner()->set_kind(LearnerConfig::FEAT);
-  } else if (rows > 0) {
-    config.mutable_learner()->set_kind(rows == 1 ? LearnerConfig::UNICORN_MAML
-                                                 : LearnerConfig::MAML);
-    if (rows > 1) config.mutable_episode()->set_ways(rows);
-    if (backbone.has_resnet12())
-      backbone.mutable_resnet12()->set_plain_relu_after_sum(true);
-  }
-  return config;
+  ForeignNetwork network{GuessConfig(file, rename.is_libfewshot)};
+  if (!file.entry.empty())
+    network.notes.push_back("Took the entry \"" + file.entry + "\".");
+  if (!prefix->empty())
+    network.notes.push_back("Took the backbone under \"" + *prefix + "\".");
+  if (!dropped.empty())
+    network.notes.push_back("Left out " + Few(dropped, 4) + ".");
+  return network;
 }
 
 }  // namespace fsl

@@ -1,23 +1,29 @@
-// How FEAT, Unicorn-MAML, FewTURE and timm name their tensors, and what network
-// those names and shapes mean.
+// How FEAT, Unicorn-MAML, LibFewShot, FewTURE and timm name their tensors, and
+// what network those names and shapes mean.
 
 #ifndef FSL_TRAIN_FOREIGN_NAMES_H_
 #define FSL_TRAIN_FOREIGN_NAMES_H_
 
-#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "fsl/formats/tensors.h"
 #include "fsl/proto/config.pb.h"
 
 namespace fsl {
 
-// Renames the tensors, and drops those that only served pre-training. Throws
-// FormatError if two get one name.
-void UseOurNames(TensorFile& file);
+// Whether only a backbone that we know has a tensor of that name.
+bool IsOfBackbone(std::string_view name);
 
-// The input, backbone and learner of a file with our names. Nothing if its
-// backbone is none of ours.
-std::optional<RunConfig> GuessConfig(const TensorFile& file);
+struct ForeignNetwork {
+  RunConfig config;  // the input, backbone and learner that the tensors suggest
+  std::vector<std::string> notes;  // what was taken, and what left out
+};
+
+// Finds the backbone under any prefix, gives it and a learner's head our names,
+// and drops the rest. Throws FormatError if the network is none of ours.
+ForeignNetwork UseOurNames(TensorFile& file);
 
 }  // namespace fsl
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 #include <vector>
 
 #include "absl/strings/numbers.h"
@@ -15,6 +14,7 @@
 #include "fsl/config/text.h"
 #include "fsl/formats/bytes.h"
 #include "fsl/train/foreign_names.h"
+#include "fsl/train/model_folder.h"
 
 namespace fsl {
 namespace {
@@ -29,13 +29,33 @@ std::string Listed(std::vector<std::string> items) {
   return "\n  " + absl::StrJoin(items, "\n  ") + "\n";
 }
 
-absl::StatusOr<GivenWeights> FromTensors(const std::filesystem::path& path,
-                                         std::string_view bytes) {
-  TensorFile file;
-  FSL_RETURN_IF_ERROR(Parse(path, [&] {
-    file = ParseTensors(bytes);
-    if (!file.metadata.contains("fsl_config")) UseOurNames(file);
-  }));
+// Without the tensors, which get our names.
+absl::StatusOr<GivenWeights> OfForeign(const std::filesystem::path& path,
+                                       TensorFile& file) {
+  ForeignNetwork network;
+  FSL_RETURN_IF_ERROR(Parse(path, [&] { network = UseOurNames(file); }));
+  const std::filesystem::path beside = path.parent_path() / "config.json";
+  FSL_ASSIGN_OR_RETURN(const bool stated,
+                       ApplyTimmConfig(beside, network.config));
+  GivenWeights given{
+      .checkpoint = {.unknown_classes = true, .config = ToText(network.config)},
+      .notes = network.notes};
+  const std::string_view normalization =
+      InputConfig::Normalization_Name(network.config.input().normalization());
+  if (stated) given.stated = "input.";
+  given.normalization_note =
+      stated
+          ? absl::StrCat("Took the normalization ", normalization, " from ",
+                         beside.string(), ".")
+          : absl::StrCat("Assumed the normalization ", normalization,
+                         network.config.backbone().has_vit()
+                             ? ", with no config.json to say; timm's default "
+                               "ViTs need HALF."
+                             : ".");
+  return given;
+}
+
+GivenWeights OfExport(TensorFile& file) {
   Checkpoint checkpoint{
       .unknown_classes = file.metadata["fsl_unknown_classes"] != "false",
       .config = file.metadata["fsl_config"]};
@@ -43,17 +63,17 @@ absl::StatusOr<GivenWeights> FromTensors(const std::filesystem::path& path,
       absl::StrSplit(file.metadata["fsl_classes"], '\n', absl::SkipEmpty());
   if (!absl::SimpleAtoi(file.metadata["fsl_step"], &checkpoint.step))
     checkpoint.step = 0;
-  if (checkpoint.config.empty()) {
-    const std::optional<RunConfig> config = GuessConfig(file);
-    if (!config) {
-      const auto names = file.tensors | std::views::keys;
-      return InputError(path.string(), " matches no backbone. Its tensors are:",
-                        Listed({names.begin(), names.end()}),
-                        "Give them the names of FEAT's Conv4, ResNet-12 or "
-                        "WRN, or of timm's ViT.");
-    }
-    checkpoint.config = ToText(*config);
-  }
+  return {.checkpoint = checkpoint, .stated = ""};
+}
+
+absl::StatusOr<GivenWeights> FromTensors(const std::filesystem::path& path,
+                                         std::string_view bytes) {
+  TensorFile file;
+  FSL_RETURN_IF_ERROR(
+      Parse(path, [&] { file = ParseTensors(bytes, IsOfBackbone); }));
+  FSL_ASSIGN_OR_RETURN(GivenWeights given, file.metadata["fsl_config"].empty()
+                                               ? OfForeign(path, file)
+                                               : OfExport(file));
   for (auto& [name, tensor] : file.tensors) {
     if (!std::ranges::all_of(tensor.values,
                              [](float x) { return std::isfinite(x); })) {
@@ -61,21 +81,21 @@ absl::StatusOr<GivenWeights> FromTensors(const std::filesystem::path& path,
                         " is not finite. Take a checkpoint from before the "
                         "training diverged.");
     }
-    checkpoint.model.weights[name] =
+    given.checkpoint.model.weights[name] =
         at::from_blob(tensor.values.data(), tensor.shape, at::kFloat)
             .unsqueeze(0)
             .clone();
   }
-  return GivenWeights{.checkpoint = checkpoint,
-                      .states_config = !file.metadata["fsl_config"].empty()};
+  return given;
 }
 
 }  // namespace
 
 absl::StatusOr<GivenWeights> ReadGivenWeights(
-    const std::filesystem::path& file) {
+    const std::filesystem::path& path) {
+  FSL_ASSIGN_OR_RETURN(const std::filesystem::path file, WeightsFileOf(path));
   FSL_ASSIGN_OR_RETURN(const Mapping mapped, MapDownload(file));
-  GivenWeights given{.states_config = true};
+  GivenWeights given{.stated = ""};
   if (IsCheckpoint(mapped.bytes())) {
     FSL_ASSIGN_OR_RETURN(given.checkpoint, LoadCheckpoint(file, at::kCPU));
     Model& model = given.checkpoint.model;
@@ -106,9 +126,10 @@ absl::StatusOr<Model> FitWeights(Weights given, const Model& pattern) {
   for (const auto& [name, tensor] : given)
     faults.push_back(name + " is unknown");
   if (faults.empty()) return model;
-  return InputError("these tensors do not fit the network:", Listed(faults),
-                    "Remove them, or set `backbone`, `learner` and input.size "
-                    "to the file's.");
+  return InputError(
+      "these tensors do not fit the network:", Listed(faults),
+      "Set `backbone`, `learner` and input.size to the file's. If no "
+      "setting fits, its network is not supported.");
 }
 
 absl::Status ExportWeights(const Checkpoint& checkpoint,

@@ -4,7 +4,9 @@
 #define FSL_TRAIN_GIVEN_WEIGHTS_H_
 
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "fsl/proto/config.pb.h"
@@ -16,12 +18,16 @@ struct GivenWeights {
   // Its tensors are all among `model.weights`, by our names, and on the CPU.
   // A foreign file has unknown classes, and the config that its shapes suggest.
   Checkpoint checkpoint;
-  std::string digest;          // of the file
-  bool states_config = false;  // so that it is no guess
+  std::string digest;  // of the file
+  // How the paths of the config's fields start that are no guess.
+  std::optional<std::string> stated;
+  std::vector<std::string> notes;  // what was taken from a foreign file
+  std::string normalization_note;  // where that of such a file comes from
 };
 
+// A file, or a model's folder.
 absl::StatusOr<GivenWeights> ReadGivenWeights(
-    const std::filesystem::path& file);
+    const std::filesystem::path& path);
 
 // `pattern` with the values of `given`. Any mismatch of names or shapes is an
 // error that lists it.

@@ -31,6 +31,7 @@ cc_test(
         "//fsl/base:files",
         "//fsl/base:random",
         "//third_party:archive",
+        "//third_party:glib",
         "//third_party:gtest_main",
     ],
 )

@@ -112,6 +112,8 @@ def weights() -> None:
                 tensor.add_(0.1 * torch.rand_like(tensor))
         maps = encoder.eval()(expected["input"].permute(0, 3, 1, 2))
         expected[name] = pool(maps, config).detach().contiguous()
+        if name == "conv4":
+            expected["flat"] = pool(maps, {"pooling": "FLATTEN"}).detach().contiguous()
         states[name] = encoder.to(memory_format=torch.channels_last).state_dict()
 
     def under(prefix: str, name: str) -> dict[str, torch.Tensor]:
@@ -126,13 +128,19 @@ def weights() -> None:
     heads["encoder.fc.weight"] = torch.zeros(5, 20)
     old = {"_use_new_zipfile_serialization": False}
     settings = {"args": argparse.Namespace(lr=0.1), "optimizer": {"state": [torch.ones(2)]}}
-    pretrained = under("encoder.", "conv4") | {"fc.weight": torch.zeros(64, 4)}
+    pretrained = under("encoder.", "conv4") | {"FC.weight": torch.zeros(64, 4)}
     torch.save({**settings, "state_dict": pretrained}, folder / "conv4.pth.tar", **old)
     torch.save({"params": under("encoder.", "feat") | attention}, folder / "feat.pth", **old)
     torch.save({"params": under("encoder.", "unicorn") | heads}, folder / "unicorn.pth")
     extra = {"backbone.masked_embed": torch.zeros(1, 8), "head.mlp.0.bias": torch.zeros(2)}
     teacher = {key: t.double() for key, t in (under("backbone.", "vit") | extra).items()}
     torch.save({**settings, "teacher": teacher}, folder / "fewture.pth")
+    compiled = under("model._orig_mod.", "vit") | {"criterion.weight": torch.ones(2)}
+    torch.save({"state_dict": compiled}, folder / "lightning.ckpt")
+    run = {"model_state_dict": under("_orig_mod.net.", "vit") | {"FC.weight": torch.ones(2, 8)}}
+    torch.save({"loss": torch.ones(1), "model": heads, "run": run}, folder / "tutorial.pth")
+    layers = {f"emb_func.layer{int(k[0]) + 1}{k[1:]}": t for k, t in states["conv4"].items()}
+    torch.save(layers | {"classifier.weight": torch.ones(2, 16)}, folder / "libfewshot.pth")
     timm = {key: t.contiguous() for key, t in states["vit"].items()}
     save_file(timm, folder / "timm.safetensors")
     values = torch.tensor([-1.5, 2**-20, 1024])

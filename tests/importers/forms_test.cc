@@ -1,12 +1,9 @@
 // Each form of data set, from its files to a pack.
 
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
 #include "fsl/base/files.h"
 #include "fsl/importers/benchmarks.h"
-#include "fsl/importers/import.h"
-#include "tests/importers/pictures.h"
-#include "tests/packs/scratch.h"
+#include "tests/importers/fixture.h"
 
 namespace fsl {
 namespace {
@@ -16,47 +13,6 @@ using testing::AllOf;
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-const fs::path kSamples = "tests/formats/samples";
-
-std::string Grey(double level) {
-  return Encode(Plain(8, 8, {level, level, level}), ".png");
-}
-
-// "name:images:split" for each class.
-std::string Summary(const absl::StatusOr<Pack>& pack) {
-  if (!pack.ok()) return std::string(pack.status().message());
-  return absl::StrJoin(
-      pack->info().classes, " ", [](auto* out, const PackClass& c) {
-        absl::StrAppend(out, c.name, ":", c.count, ":", SplitName(c.split));
-      });
-}
-
-class FormsTest : public ScratchTest {
- protected:
-  // A sample, or else a path in the test's folder.
-  absl::StatusOr<Pack> Import(const std::string& source) {
-    options_.source =
-        fs::exists(kSamples / source) ? kSamples / source : Path(source);
-    notes_.clear();
-    return ImportDataset(options_);
-  }
-  void Copy(const std::string& sample, const std::string& name) {
-    Write(name, ReadFile(kSamples / sample, 1 << 20).value());
-  }
-  void Pictures(const std::vector<std::string>& names) {
-    for (const std::string& name : names) Write(name, Grey(++level_));
-  }
-
-  std::vector<std::string> notes_;
-  ImportOptions options_ = {
-      .data_dir = Path("data"),
-      .name = "set",
-      .size = 8,
-      .overwrite = true,
-      .note = [this](const std::string& note) { notes_.push_back(note); }};
-  int level_ = 0;
-};
 
 TEST_F(FormsTest, ArchivesAndPicklesOfTheSameImagesHaveOneFingerprint) {
   const absl::StatusOr<Pack> zip = Import("set.zip");
@@ -79,8 +35,8 @@ TEST_F(FormsTest, RedStaysRedInArraysOfOtherOrders) {
     EXPECT_THAT(tiered.Pixels(i).subspan(3, 3),
                 ElementsAre(testing::Ge(200), 5, 92));
   const absl::StatusOr<Pack> cifar = Import("cifar");
-  ASSERT_EQ(Summary(cifar), "apple:1:train bed:2:train");
-  EXPECT_THAT(cifar->Pixels(2).first(3), ElementsAre(200, 10, 92));
+  ASSERT_EQ(Summary(cifar), "apple:1:train bed:1:train");  // and a copy
+  EXPECT_THAT(cifar->Pixels(1).first(3), ElementsAre(200, 10, 92));
   options_.bgr = false;
   EXPECT_EQ(Import("tiered_npz")->Pixels(0)[0], 92);
 }
@@ -211,14 +167,16 @@ TEST_F(FormsTest, CarsAreSplitByTheirNumbers) {
 }
 
 TEST_F(FormsTest, CubsSplitAndCropAreOptionsThatThePackRecords) {
-  const std::string bird =
-      Encode(Plain(30, 30, {9, 9, 9}).insert(Plain(8, 8, {99, 99, 99}), 3, 20),
-             ".png");
+  const auto bird = [](double level) {
+    return Encode(Plain(30, 30, {9, 9, 9})
+                      .insert(Plain(8, 8, {level, level, level}), 3, 20),
+                  ".png");
+  };
   std::string names, boxes;
   for (int i = 1; i <= 200; ++i) {
     const std::string file = absl::StrFormat(
         "%03d.%s/%d.jpg", i, i == 1 ? "Black_footed_Albatross" : "Bird", i);
-    Write("CUB/images/" + file, bird);
+    Write("CUB/images/" + file, bird(i == 2 ? 14 : 10 + i));
     absl::StrAppend(&names, i, " ", file, "\r\n");
     absl::StrAppend(&boxes, i, " 3.0 20.0 8.0 8.0\n");
   }
@@ -228,19 +186,19 @@ TEST_F(FormsTest, CubsSplitAndCropAreOptionsThatThePackRecords) {
   EXPECT_EQ(whole.info().benchmark, "cub");
   EXPECT_EQ(whole.Classes(Split::kVal).at(0).name, "002.Bird");
   EXPECT_EQ(whole.Classes(Split::kTest).at(0).name, "004.Bird");
-  EXPECT_THAT(notes_, Contains(HasSubstr("and they stay there: 150 ")));
+  EXPECT_THAT(notes_, Contains(HasSubstr("and they stay there: 1 ")));
   options_.crop_to_boxes = true;
   options_.split = "random";
   const Pack cut = Import("CUB").value();
-  EXPECT_THAT(cut.Pixels(0), testing::Each(99));
+  EXPECT_THAT(cut.Pixels(0), testing::Each(11));
   EXPECT_THAT(cut.info().departures,
               AllOf(Contains(HasSubstr("bounding boxes")),
                     Contains(HasSubstr("not the standard"))));
 }
 
 TEST_F(FormsTest, PlacesPlantaeAndCropDiseaseAreCutFromLargerSets) {
-  const std::string picture = Grey(1);
   for (int i = 0; i < 365; ++i) {
+    const std::string picture = Numbered(i);
     Write(absl::StrFormat("p/places365_standard/train/%03d/0.jpg", i), picture);
     Write(absl::StrFormat("inat/Plantae/%03d/0.jpg", i), picture);
     if (i < 38)
@@ -249,15 +207,17 @@ TEST_F(FormsTest, PlacesPlantaeAndCropDiseaseAreCutFromLargerSets) {
             picture);
   }
   for (int i = 1; i < 205; ++i) {
+    const std::string picture = Numbered(1000 + i);
     Write(absl::StrFormat("p/places365_standard/train/003/%d.jpg", i), picture);
-    Write(absl::StrFormat("inat/Plantae/364/%d.jpg", i), picture);
+    Write(absl::StrFormat("inat/Plantae/000/%d.jpg", i), picture);
   }
   Pictures({"p/places365_standard/val/003/0.jpg", "inat/Aves/1/0.jpg",
             "crop/dataset/test/1/0.jpg"});
   EXPECT_THAT(Summary(Import("p")),
               HasSubstr("000:1:train 001:1:val 002:1:train 003:200:test"));
+  // The largest comes last of 200, and so is a test class.
   EXPECT_THAT(Summary(Import("inat")),
-              testing::EndsWith("198:1:test 364:205:train"));
+              testing::StartsWith("000:205:test 166:1:train 167:1:val"));
   EXPECT_EQ(Import("crop").value().Classes(Split::kTest).size(), 38);
   options_.name = "plantae";
   EXPECT_EQ(Import("crop/dataset/train").value().images(), 38);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "fsl/base/files.h"
 #include "fsl/importers/benchmarks.h"
 #include "fsl/importers/decode.h"
 #include "gflags/gflags.h"
@@ -20,15 +21,11 @@ namespace fs = std::filesystem;
 using testing::Each;
 using testing::HasSubstr;
 
-std::string Grey(double level, int width = 8, int height = 8) {
-  return Encode(Plain(width, height, {level, level, level}), ".png");
-}
-
 class ImportTest : public ScratchTest {
  protected:
   ImportTest() {
     Write("own/train/a/1.png", Grey(10));
-    Write("own/train/a/2.png", Grey(10, 40, 30));
+    Write("own/train/a/2.png", Grey(11, 40, 30));
     Write("own/val/b/1.png", Grey(20, 16, 16));
     Write("own/test/c/1.png", Grey(30));
   }
@@ -61,7 +58,12 @@ class ImportTest : public ScratchTest {
 TEST_F(ImportTest, StoresEachImageUnderItsClass) {
   const Pack pack = ImportDataset(Options("own")).value();
   ASSERT_EQ(pack.images(), 4);
-  EXPECT_THAT(pack.Pixels(1), Each(10));
+  EXPECT_THAT(pack.Files(),
+              testing::UnorderedElementsAre("train/a/1.png", "train/a/2.png",
+                                            "val/b/1.png", "test/c/1.png"));
+  for (int i = 0; i < 2; ++i)
+    EXPECT_THAT(pack.Pixels(i),
+                Each(pack.Files()[i] == "train/a/1.png" ? 10 : 11));
   EXPECT_THAT(pack.Pixels(pack.Classes(Split::kVal).at(0).first), Each(20));
   EXPECT_THAT(pack.Pixels(pack.Classes(Split::kTest).at(0).first), Each(30));
   EXPECT_EQ(pack.info().benchmark, "");
@@ -89,6 +91,32 @@ TEST_F(ImportTest, AnImageOfTwoSplitsStaysInTheLaterAlone) {
                          "left out: 4 .*of_test.png and .*test/c/1.png"));
   EXPECT_THAT(pack.info().departures,
               testing::ElementsAre(HasSubstr("too: 4.")));
+}
+
+TEST_F(ImportTest, AClassKeepsOneOfEqualImages) {
+  const std::string clean =
+      ImportDataset(Options("own")).value().info().fingerprint;
+  Write("own/train/a/3.png", Grey(10, 16, 16));
+  ImportOptions options = Options("own");
+  options.overwrite = true;
+  std::string notes;
+  options.note = [&](const std::string& note) { notes += note; };
+  const Pack pack = ImportDataset(options).value();
+  EXPECT_EQ(pack.info().fingerprint, clean);
+  EXPECT_THAT(notes, testing::ContainsRegex("left out: 1 .*3.png and .*1.png"));
+  EXPECT_THAT(pack.info().departures,
+              testing::ElementsAre(HasSubstr("within a class")));
+  options.min_images = 2;
+  Write("own/val/b/2.png", Grey(20));
+  Write("own/test/c/2.png", Grey(31));
+  EXPECT_EQ(ImportDataset(options).value().info().classes.size(), 2);
+}
+
+TEST_F(ImportTest, RefusesABlankSet) {
+  for (const char* name : {"a/1", "a/2", "b/1", "b/2"})
+    Write(absl::StrCat("blank/", name, ".png"), Grey(255));
+  Write("blank/c/1.png", Grey(1));
+  EXPECT_THAT(ImportDataset(Options("blank")), FailsWith("blank and alike"));
 }
 
 // Its one dark image is in every split, and stays there.
@@ -147,6 +175,10 @@ TEST_F(ImportTest, RefusesWrongUsage) {
   Run({"import", own, "--name=x", "--crop=box"}, 2);
   Run({"import", own, "--name=x", "--split=standard"}, 2);
   Run({"import", own, "--name=x", "--channels=bgr"}, 2);
+  for (const char* flag :
+       {"--bands=1,2", "--bands=0", "--bands=4", "--range=9,1", "--range=0,inf",
+        "--range=0,4095", "--label_column=a"})
+    Run({"import", own, "--name=x", flag}, 2);
   Run({"info", "x"}, 2);
   EXPECT_TRUE(fs::is_empty(Path("data")));
 }
@@ -157,7 +189,7 @@ TEST_F(ImportTest, CommandsDescribeWhatWasImported) {
   EXPECT_EQ(Run({"info", "own", "--contact_sheet=" + Path("s.png").string()}),
             summary);
   const RgbImage sheet =
-      DecodeImage(Path("s.png"), Orientation::kAsStored).value();
+      DecodeBytes(ReadFile(Path("s.png"), 1 << 20).value(), "").value();
   EXPECT_EQ(sheet.height, 3 * 86);
   EXPECT_EQ(sheet.pixels[3 * 86 * sheet.width], 20);
 
@@ -168,6 +200,9 @@ TEST_F(ImportTest, CommandsDescribeWhatWasImported) {
   EXPECT_EQ(info["splits"].dump(),
             R"({"test":["c"],"train":["a"],"val":["b"]})");
   EXPECT_THAT(summary, HasSubstr(info["fingerprint"].get<std::string>()));
+
+  EXPECT_THAT(Run({"info", "own", "--files"}),
+              testing::EndsWith("b,val,val/b/1.png\nc,test,test/c/1.png\n"));
 
   Write("data/bad.pack", "text");
   EXPECT_THAT(Run({"list"}), AllOf(HasSubstr("64/16/20"), HasSubstr("1/1/1"),

@@ -54,6 +54,28 @@ TEST_F(ClassFoldersTest, NamesClassesWithoutWrappersAndParts) {
   EXPECT_EQ(List({"cafe\u0301/1.jpg", "鳥 1/1.jpg"}), "caf\u00e9:1 鳥 1:1");
 }
 
+TEST_F(ClassFoldersTest, OneClassNeverBecomesSeveral) {
+  EXPECT_EQ(List({"seg_train/seg_train/a/1.jpg", "seg_train/seg_train/b/1.jpg",
+                  "seg_test/seg_test/a/1.jpg", "seg_pred/seg_pred/1.jpg"}),
+            "a:2:train:test b:1:train");
+  EXPECT_EQ(List({"a/train/1.jpg", "a/test/1.jpg", "b/train/1.jpg"}),
+            "a:2:train:test b:1:train");
+  EXPECT_EQ(List({"a/images/1.jpg", "a/masks/1.jpg", "b/images/1.jpg"}),
+            "a:1 b:1");
+  EXPECT_EQ(List({"train_station/a/1.jpg", "port/a/1.jpg"}),
+            "port/a:1 train_station/a:1");
+  EXPECT_EQ(List({"bullet_train/1.jpg", "test_tube/1.jpg", "cat/1.jpg"}),
+            "bullet_train:1 cat:1 test_tube:1");
+}
+
+TEST_F(ClassFoldersTest, AnUnlabelledSplitIsNoClass) {
+  for (const char* loose :
+       {"test/1.jpg", "test/images/1.jpg", "test_images/unknown/1.jpg"}) {
+    EXPECT_EQ(List({"train/a/1.jpg", "train/b/1.jpg", loose}), "a:1 b:1");
+    EXPECT_THAT(Classes().value().notes, ElementsAre(HasSubstr("set/test")));
+  }
+}
+
 TEST_F(ClassFoldersTest, SkipsWhatIsNotAClassesPicture) {
   EXPECT_EQ(List({"a/1.jpg", "a/._1.jpg", "a/notes.txt", "b/1.PNG", "cover.png",
                   ".cache/1.jpg", "__MACOSX/a/1.jpg"}),
@@ -67,8 +89,15 @@ TEST_F(ClassFoldersTest, RefusesUnclearLayouts) {
   EXPECT_THAT(List({"1.jpg", "2.jpg"}), HasSubstr("in one folder"));
   EXPECT_THAT(List({"a/1.jpg", "a/b/1.jpg", "c/1.jpg"}),
               HasSubstr("a/1.jpg lies beside"));
-  EXPECT_THAT(List({"train/a/1.jpg", "train/b/1.jpg", "test/1.jpg"}),
-              HasSubstr("set/test is not a class folder"));
+  EXPECT_THAT(List({"train/a/1.jpg", "train/b/1.jpg", "c/1.jpg"}),
+              HasSubstr("set/c is not a class folder"));
+  for (const std::vector<std::string>& files :
+       {std::vector<std::string>{"train/1.jpg", "Valid/1.jpg", "docs/1.jpg"},
+        {"train_images/1.jpg", "test_images/1.jpg"},
+        {"train/images/1.jpg", "test/images/1.jpg"},
+        {"images/1.jpg", "masks/1.jpg"}})
+    EXPECT_THAT(List(files), HasSubstr("name splits or kinds")) << files[0];
+  EXPECT_THAT(List({"caf\xE9/1.jpg", "b/1.jpg"}), HasSubstr("not UTF-8"));
   std::string deep;
   for (int i = 0; i < 33; ++i) deep += "d/";
   EXPECT_THAT(List({deep + "1.jpg"}), HasSubstr("32 levels"));
@@ -86,7 +115,13 @@ TEST_F(ClassFoldersTest, FollowsLinksButNotLoops) {
   }
 }
 
-using LabelTableTest = ScratchTest;
+class LabelTableTest : public ScratchTest {
+ protected:
+  absl::StatusOr<LabelTable> Read(const std::string& text) {
+    const Tree tree{Path(""), {{Path(""), {}, {"a.jpg", "b.jpg"}}}};
+    return ReadLabelTable(Write("t.csv", text), PictureIndex(tree));
+  }
+};
 
 TEST_F(LabelTableTest, ReadsTablesAsSpreadsheetsSaveThem) {
   for (const char* text : {
@@ -98,21 +133,22 @@ TEST_F(LabelTableTest, ReadsTablesAsSpreadsheetsSaveThem) {
            "\"filename\", \"label\",\r a.jpg , 007,\rb.jpg, \"x, "
            "\"\"y\"\"\",\r",
        }) {
-    EXPECT_THAT(ReadLabelTable(Write("t.csv", text)).value(),
-                ElementsAre(FieldsAre("a.jpg", "007", testing::_, ""),
-                            FieldsAre("b.jpg", "x, \"y\"", testing::_, "")))
+    EXPECT_THAT(Read(text).value().rows,
+                ElementsAre(FieldsAre(testing::_, "a.jpg", "007", ""),
+                            FieldsAre(testing::_, "b.jpg", "x, \"y\"", "")))
         << text;
   }
 }
 
 TEST_F(LabelTableTest, NamesTheLineAndTheCause) {
   for (const auto& [text, cause] : std::map<std::string, std::string>{
-           {"a.jpg,x\n", "t.csv: no header"},
-           {"file,label\n\na.jpg,\n", "t.csv: line 3: the label is missing"},
+           {"a.jpg,x\n", "t.csv: the column of labels is unclear"},
+           {"file,label\n\na.jpg,\nb.jpg,x\n",
+            "t.csv: line 3: the label is missing"},
            {"file,label\na.jpg,x,y\n", "t.csv: line 2: more values"},
            {"file,label\na.jpg,\"x\nb.jpg,y\n", "t.csv: line 2: a quote"},
            {"file,label\na.jpg,caf\xE9\n", "t.csv: not UTF-8"}}) {
-    EXPECT_THAT(ReadLabelTable(Write("t.csv", text)), FailsWith(cause));
+    EXPECT_THAT(Read(text), FailsWith(cause));
   }
 }
 

@@ -3,6 +3,7 @@
 #ifndef TESTS_IMPORTERS_PICTURES_H_
 #define TESTS_IMPORTERS_PICTURES_H_
 
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,16 @@ inline std::string Encode(const vips::VImage& image, const char* format) {
   size_t size = 0;
   image.write_to_buffer(format, &data, &size);
   return {static_cast<const char*>(data), size};
+}
+
+inline std::string Grey(double level, int width = 8, int height = 8) {
+  return Encode(Plain(width, height, {level, level, level}), ".png");
+}
+
+// Another for each number.
+inline std::string Numbered(int number) {
+  const std::div_t digits = std::div(number, 256);
+  return Encode(Plain(8, 8, {1.0 * digits.quot, 1.0 * digits.rem, 9}), ".png");
 }
 
 }  // namespace fsl

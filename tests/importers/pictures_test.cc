@@ -14,10 +14,11 @@ using vips::VImage;
 class DecodeTest : public ScratchTest {
  protected:
   // Always under a name that says JPEG.
-  absl::StatusOr<RgbImage> Decode(
+  static absl::StatusOr<RgbImage> Decode(
       const std::string& bytes,
       Orientation orientation = Orientation::kUpright) {
-    return DecodeImage(Write("a[1].JPEG", bytes), orientation);
+    return DecodeBytes(bytes, "a[1].JPEG",
+                       {orientation, {}, ValueRange{0, 65535}});
   }
 };
 
@@ -32,20 +33,16 @@ TEST_F(DecodeTest, TheQuickWayWithJpegsAgreesWithLibvips) {
         Encode(noisy, ".jpg[interlace]"),
         Encode(noisy.colourspace(VIPS_INTERPRETATION_B_W), ".jpg")}) {
     EXPECT_EQ(DecodePlainJpeg(bytes).value().pixels,
-              DecodeWithVips(bytes, "", Orientation::kAsStored).value().pixels);
+              DecodeWithVips(bytes, "").value().pixels);
     EXPECT_FALSE(DecodePlainJpeg(bytes.substr(0, bytes.size() - 40)));
   }
   EXPECT_FALSE(DecodePlainJpeg(
       Encode(noisy.colourspace(VIPS_INTERPRETATION_CMYK), ".jpg")));
 }
 
-TEST_F(DecodeTest, NumbersAreNoPictureAndFloatsHaveNoKnownRange) {
+TEST_F(DecodeTest, NumbersAreNoPicture) {
   EXPECT_FALSE(IsPicture(Write("labels.txt", "1 1\n2\n")));
   EXPECT_FALSE(Decode("1 1\n2\n").ok());
-  EXPECT_THAT(Decode(Encode(Plain(4, 4, {0.5}, VIPS_INTERPRETATION_B_W,
-                                  VIPS_FORMAT_FLOAT),
-                            ".tif")),
-              FailsWith("floating-point"));
 }
 
 TEST_F(DecodeTest, EveryKindBecomesRgb) {
@@ -68,7 +65,7 @@ TEST_F(DecodeTest, EveryKindBecomesRgb) {
        ".jpg",
        {200, 60, 60}},
       {red.colourspace(VIPS_INTERPRETATION_RGB16), ".png", {200, 60, 60}},
-      {red.bandjoin(0), ".png", {255, 255, 255}},
+      {red.bandjoin(0), ".png", {200, 60, 60}},
       {grey({90}), ".jpg", {90, 90, 90}},
       {grey({0, 128}), ".png", {127, 127, 127}},
       {grey({255}), ".png[bitdepth=1]", {255, 255, 255}},

@@ -62,7 +62,7 @@ class BundleTest(unittest.TestCase):
 
     def test_decodes_pictures(self):
         vips = Path(sys.executable).resolve().with_name("vips")
-        for name in ["png", "jpg", "avif"]:
+        for name in ["png", "jpg", "avif", "bmp"]:
             (HOME / "pictures" / name).mkdir(parents=True)
             for seed in "01":
                 picture = HOME / "pictures" / name / f"{seed}.{name}"
@@ -72,7 +72,7 @@ class BundleTest(unittest.TestCase):
         _, libraries = self.call("bin/fsl", "data", "import", "pictures", "--name=own")
         self.assertIn("vips-heif.so", libraries)
         info = json.loads(self.call("bin/fsl", "data", "info", "own", "--json")[0])
-        self.assertEqual(info["images"], 6)
+        self.assertEqual(info["images"], 8)
 
     def test_reports_the_published_record(self):
         report, _ = self.call("bin/fsl", "report", f"--db={BUNDLE}/results/published.db")

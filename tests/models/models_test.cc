@@ -1,13 +1,17 @@
 // Weights from and to other programs, and predictions.
 
+#include <ATen/ops/arange.h>
+#include <ATen/ops/eye.h>
 #include <ATen/ops/from_blob.h>
 
 #include <sstream>
 
 #include "fsl/base/files.h"
 #include "fsl/config/text.h"
+#include "fsl/data/render.h"
 #include "fsl/formats/tensors.h"
 #include "fsl/importers/decode.h"
+#include "fsl/learners/learner.h"
 #include "fsl/nn/backbone.h"
 #include "fsl/runner/jobs.h"
 #include "fsl/runner/loaded_model.h"
@@ -20,6 +24,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using testing::ContainsRegex;
+using testing::ElementsAre;
 using testing::HasSubstr;
 
 const fs::path kSamples = "tests/formats/samples/weights";
@@ -69,7 +74,7 @@ class ModelsTest : public testing::Test {
                           const std::string& query = "query") {
     out.str("");
     const absl::Status status =
-        Predict({model}, folder / "support", folder / query, workspace, out);
+        Predict({model}, {folder / "support", folder / query}, workspace, out);
     return status.ok() ? out.str() : status.ToString();
   }
 
@@ -91,12 +96,16 @@ TEST_F(ModelsTest, ImportedWeightsGivePyTorchsFeatures) {
         {"feat.pth", "feat", LearnerConfig::FEAT},
         {"unicorn.pth", "unicorn", LearnerConfig::UNICORN_MAML},
         {"fewture.pth", "vit", LearnerConfig::PROTONET},
+        {"lightning.ckpt", "vit", LearnerConfig::PROTONET},
+        {"tutorial.pth", "vit", LearnerConfig::PROTONET},
+        {"libfewshot.pth", "flat", LearnerConfig::PROTONET},
         {"timm.safetensors", "vit", LearnerConfig::PROTONET}}) {
     const fs::path stored = folder / (std::string(file) + ".ckpt");
     EXPECT_OK(
         SaveModel({kSamples / file, TextProto<RunConfig>("input { size: 32 }")},
                   stored, workspace, out));
-    const auto [config, checkpoint] = LoadModel({stored}, workspace).value();
+    const auto [config, checkpoint, notes] =
+        LoadModel({stored}, workspace).value();
     EXPECT_EQ(config.learner().kind(), learner);
     EXPECT_TRUE(checkpoint.unknown_classes);
     const at::Tensor features =
@@ -109,16 +118,91 @@ TEST_F(ModelsTest, ImportedWeightsGivePyTorchsFeatures) {
 
 TEST_F(ModelsTest, UnmatchedKeysAreListed) {
   TensorFile file = ParseTensors(Content(kSamples / "timm.safetensors"));
-  file.tensors["reg_token"] = file.tensors["cls_token"];
+  file.tensors["extra"] = file.tensors["cls_token"];
   file.tensors["slf_attn.other"] = file.tensors["cls_token"];
   file.tensors.erase("norm.bias");
   EXPECT_OK(WriteSafetensors(file, folder / "a.safetensors"));
   EXPECT_THAT(
       LoadModel({folder / "a.safetensors"}, workspace).status().message(),
-      ContainsRegex(
-          "norm.bias is absent.*reg_token is unknown.*other is unknown"));
+      ContainsRegex("norm.bias is absent.*extra is unknown.*other is unknown"));
   EXPECT_THAT(LoadModel({kSamples / "short.pth"}, workspace).status().message(),
               ContainsRegex("matches no backbone.*brain.*half"));
+}
+
+TEST_F(ModelsTest, SaysWhatItTookFromAForeignFile) {
+  EXPECT_THAT(LoadModel({kSamples / "tutorial.pth"}, workspace).value().notes,
+              ElementsAre(HasSubstr("entry \"run/model_state_dict\""),
+                          HasSubstr("under \"net.\""), "Left out FC.weight.",
+                          HasSubstr("Assumed the normalization IMAGENET")));
+  EXPECT_EQ(LoadModel({kSamples / "libfewshot.pth"}, workspace)
+                ->config.input()
+                .normalization(),
+            InputConfig::MINI_IMAGENET);
+}
+
+TEST_F(ModelsTest, OtherNetworksAndFilesAreNamed) {
+  const auto refusal = [&](const char* name) {
+    return LoadModel({folder / name}, workspace).status().ToString();
+  };
+  for (const auto& [tensor, network] :
+       {std::pair("blocks.0.ls1.gamma", "layer scale"),
+        {"dist_token", "DeiT"},
+        {"layer4.1.conv1.weight", "ResNet-18"}}) {
+    TensorFile file = ParseTensors(Content(kSamples / "timm.safetensors"));
+    file.tensors[tensor] = file.tensors["cls_token"];
+    EXPECT_OK(WriteSafetensors(file, folder / "a.safetensors"));
+    EXPECT_THAT(refusal("a.safetensors"),
+                ContainsRegex(absl::StrCat(network, ".*not supported")));
+  }
+  EXPECT_OK(WriteFileAtomically(folder / "a.h5", {"\x89HDF\r\n"}));
+  EXPECT_THAT(refusal("a.h5"), HasSubstr("a.h5 is HDF5"));
+}
+
+TEST_F(ModelsTest, FeatsAttentionMayHaveBiases) {
+  TensorFile file = ParseTensors(Content(kSamples / "feat.pth"));
+  const auto logits = [&] {
+    EXPECT_OK(WriteSafetensors(file, folder / "a.safetensors"));
+    const auto [config, checkpoint, notes] =
+        LoadModel({folder / "a.safetensors"}, workspace).value();
+    const at::Tensor x = at::eye(2, 20).unsqueeze(0);
+    return LearnerOf(config)
+        ->Fit(checkpoint.model, {x, at::arange(2), 2}, {})
+        .predict(x)
+        .logits;
+  };
+  // The attention's weights sum to 1, and fc is the identity: so a bias of the
+  // values is as good as one of fc.
+  const Floats ones = file.tensors["slf_attn.fc.bias"];
+  file.tensors["slf_attn.fc.bias"].values[0] += 1;
+  const at::Tensor expected = logits();
+  for (const std::string layer : {"w_qs", "w_ks", "w_vs", "fc"})
+    file.tensors["slf_attn." + layer + ".bias"] = {{20},
+                                                   std::vector<float>(20)};
+  file.tensors["slf_attn.fc.bias"] = ones;
+  EXPECT_FALSE(logits().allclose(expected, 1e-4));
+  file.tensors["slf_attn.w_vs.bias"].values[0] = 1;
+  EXPECT_TRUE(logits().allclose(expected, 1e-4));
+}
+
+TEST_F(ModelsTest, AFolderIsAModelAndItsConfigGivesTheNormalization) {
+  EXPECT_OK(WriteFileAtomically(folder / "hub/model.safetensors",
+                                {Content(kSamples / "timm.safetensors")}));
+  const auto input = [&](const std::string& numbers) {
+    EXPECT_OK(WriteFileAtomically(folder / "hub/config.json",
+                                  {R"({"pretrained_cfg": {)", numbers, "}}"}));
+    const absl::StatusOr<LoadedModel> loaded =
+        LoadModel({folder / "hub"}, workspace);
+    return loaded.ok() ? ToOneLine(loaded->config.input())
+                       : loaded.status().ToString();
+  };
+  EXPECT_THAT(input(R"("mean": [0.5])"), HasSubstr("three numbers"));
+  EXPECT_THAT(input(R"("mean": [0, 0.25, 0.5], "std": [1, 1, 0.5])"),
+              HasSubstr("CUSTOM"));
+  const Scaling scaling =
+      ScalingOf(LoadModel({folder / "hub"}, workspace)->config.input());
+  EXPECT_THAT(scaling.offset, ElementsAre(0, -0.25, -1));
+  EXPECT_THAT(input(R"("mean": [0.5, 0.5, 0.5], "std": [0.5, 0.5, 0.5])"),
+              HasSubstr("normalization: HALF"));
 }
 
 TEST_F(ModelsTest, AnExportKeepsTheWeightsThePreprocessingAndTheClasses) {

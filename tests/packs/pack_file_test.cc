@@ -40,9 +40,14 @@ class PackFileTest : public ScratchTest {
   std::string Fingerprint(const std::vector<Class>& classes) {
     const auto writer = PackWriter::Create(Path("a.pack"), 8, 4).value();
     for (const auto& [name, split, images] : classes) {
-      EXPECT_TRUE(writer->AddClass(name, split, images).ok());
+      std::vector<PackImage> named;
+      named.reserve(images.size());
+      for (const auto& pixels : images)
+        named.push_back({pixels, name + std::to_string(named.size())});
+      EXPECT_TRUE(writer->AddClass(name, split, named).ok());
     }
-    EXPECT_TRUE(writer->Finish("bench", "rule", 99).ok());
+    EXPECT_TRUE(
+        writer->Finish({.benchmark = "bench", .resize_rule = "rule"}).ok());
     return OpenPack(Path("a.pack")).value().info().fingerprint;
   }
 
@@ -61,6 +66,7 @@ TEST_F(PackFileTest, OpensVersion1) {
                           FieldsAre("green", Split::kVal, 1, 1),
                           FieldsAre("red", Split::kTrain, 2, 2)));
   EXPECT_THAT(pack.Pixels(1), testing::ElementsAreArray(Plain(0, 255, 0)));
+  EXPECT_THAT(pack.Files(), ElementsAre("", "", "", ""));
 }
 
 TEST_F(PackFileTest, FingerprintCoversPixelsNamesAndSplitButNotOrder) {
@@ -101,7 +107,7 @@ TEST_F(PackFileTest, UnfinishedWriterLeavesTheOldPack) {
   const fs::path path = Write("a.pack", SampleBytes());
   {
     const auto writer = PackWriter::Create(path, 8, 1).value();
-    const std::vector<uint8_t> images[] = {Plain(1, 2, 3)};
+    const PackImage images[] = {{Plain(1, 2, 3)}};
     ASSERT_TRUE(writer->AddClass("x", Split::kTrain, images).ok());
     EXPECT_THAT(PackWriter::Create(path, 8, 1), FailsWith("Another import"));
   }
@@ -114,6 +120,7 @@ TEST_F(PackFileTest, ReusesAKilledWritersFile) {
   Fingerprint({{"grey", Split::kTrain, {Plain(7, 7, 7)}}});
   const Pack pack = OpenPack(Path("a.pack")).value();
   EXPECT_THAT(pack.Pixels(0), Each(7));
+  EXPECT_THAT(pack.Files(), ElementsAre("grey0"));
   EXPECT_EQ(pack.info().benchmark, "bench");
   EXPECT_EQ(pack.info().resize_rule, "rule");
   EXPECT_FALSE(fs::exists(Path("a.pack.partial")));

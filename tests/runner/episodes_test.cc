@@ -42,7 +42,7 @@ TEST_F(EpisodesTest, ExportsThePixelsThatTheEvaluationMet) {
   const std::vector<std::string> lines =
       absl::StrSplit(out.str(), '\n', absl::SkipEmpty());
   ASSERT_EQ(lines.size(), 1 + 3 * 5 * (1 + 2));
-  EXPECT_EQ(lines[0], "run,episode,role,label,class,image");
+  EXPECT_EQ(lines[0], "run,episode,role,label,class,image,file");
 
   const Draw draw = DrawEpisode(pack.Classes(Split::kTest), Tiny().episode(),
                                 RandomKey(0).Fork("test").Fork(2));

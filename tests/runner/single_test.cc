@@ -1,8 +1,10 @@
 #include "fsl/runner/single.h"
 
+#include "absl/strings/str_split.h"
 #include "fsl/base/files.h"
 #include "fsl/packs/catalog.h"
 #include "fsl/packs/pack_writer.h"
+#include "fsl/runner/episodes.h"
 #include "tests/runner/fixture.h"
 
 namespace fsl {
@@ -49,15 +51,34 @@ void WriteResplitDemo(const std::filesystem::path& data_dir, int turn) {
   const auto writer =
       PackWriter::Create(data_dir / "mine.pack", 32, demo.images()).value();
   for (const PackClass& c : demo.info().classes) {
-    std::vector<std::vector<uint8_t>> images;
+    std::vector<PackImage> images;
     for (int64_t i = c.first; i < c.first + c.count; ++i) {
-      images.emplace_back(demo.Pixels(i).begin(), demo.Pixels(i).end());
+      images.push_back({{demo.Pixels(i).begin(), demo.Pixels(i).end()},
+                        absl::StrCat(i, ".png")});
     }
     const auto split =
         static_cast<Split>((static_cast<int>(c.split) + turn) % 3);
     EXPECT_OK(writer->AddClass(c.name, split, images));
   }
-  EXPECT_OK(writer->Finish("", "", 32));
+  EXPECT_OK(writer->Finish({.largest_source = 32}));
+}
+
+TEST_F(RunnerTest, ExportedEpisodesNameEachImagesFile) {
+  WriteResplitDemo(workspace.data_dir, 0);
+  EXPECT_OK(RunTable({.datasets = {{"", "mine"}},
+                      .only = "^LLC / 1-shot",
+                      .overrides = Tiny()}));
+  out.str("");
+  EXPECT_OK(ExportEpisodes(Sql("SELECT id FROM runs WHERE stage = 'eval'"),
+                           folder / "images.npy", workspace, out));
+  const std::vector<std::string> words =
+      absl::StrSplit(out.str(), absl::ByAnyChar(",\n"), absl::SkipEmpty());
+  const Pack demo = OpenDataset("", kDemoDataset).value();
+  const auto pixels = demo.Pixels(std::stoi(words.back()));
+  EXPECT_EQ(Content(folder / "images.npy")
+                .substr(128 + std::stoi(words.end()[-2]) * pixels.size(),
+                        pixels.size()),
+            std::string(pixels.begin(), pixels.end()));
 }
 
 TEST_F(RunnerTest, RefusesToTestOnTrainingClassesUnasked) {

@@ -25,6 +25,7 @@ cc_library(
     hdrs = ["shared_flags.h"],
     deps = [
         "//fsl/base:status",
+        "//fsl/packs:pack",
         "//third_party:gflags",
     ],
 )

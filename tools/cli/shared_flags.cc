@@ -1,6 +1,7 @@
 #include "tools/cli/shared_flags.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
@@ -24,6 +25,12 @@ DEFINE_bool(dry_run, false, "Print the plan, and do none of it.");
 DEFINE_bool(json, false, "Print JSON.");
 DEFINE_string(device, "auto", "auto, cpu, cuda or cuda:N.");
 DEFINE_int32(threads, 0, "CPU threads; 0 takes one for each core.");
+DEFINE_string(bands, "",
+              "The pictures' bands for red, green and blue, such as 4,3,2, or "
+              "one for grey. They count from 1.");
+DEFINE_string(range, "",
+              "The values of black and white in pictures of more than 8 bits, "
+              "such as 0,4095. By default they are measured.");
 
 namespace fsl {
 
@@ -38,6 +45,30 @@ absl::StatusOr<std::vector<uint32_t>> SeedsFromFlags() {
     seeds.push_back(seed);
   }
   return seeds;
+}
+
+absl::StatusOr<std::vector<int>> BandsFromFlags() {
+  std::vector<int> bands;
+  if (FLAGS_bands.empty()) return bands;
+  bool sound = true;
+  for (const absl::string_view item : absl::StrSplit(FLAGS_bands, ','))
+    sound &= absl::SimpleAtoi(item, &bands.emplace_back()) && bands.back() > 0;
+  if (sound && (bands.size() == 1 || bands.size() == 3)) return bands;
+  return InputError("--bands=", FLAGS_bands,
+                    " must be one or three numbers from 1, such as 4,3,2.");
+}
+
+absl::StatusOr<std::optional<ValueRange>> RangeFromFlags() {
+  if (FLAGS_range.empty()) return std::nullopt;
+  const std::pair<std::string, std::string> ends =
+      absl::StrSplit(FLAGS_range, absl::MaxSplits(',', 1));
+  ValueRange range;
+  if (absl::SimpleAtod(ends.first, &range.low) &&
+      absl::SimpleAtod(ends.second, &range.high) && range.low < range.high &&
+      std::isfinite(range.high - range.low))
+    return range;
+  return InputError("--range=", FLAGS_range,
+                    " must be a number and a larger one, such as 0,4095.");
 }
 
 }  // namespace fsl

@@ -4,9 +4,11 @@
 #define TOOLS_CLI_SHARED_FLAGS_H_
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "fsl/packs/pack.h"
 #include "gflags/gflags.h"
 
 DECLARE_string(scale);
@@ -23,6 +25,8 @@ DECLARE_int32(threads);
 namespace fsl {
 
 absl::StatusOr<std::vector<uint32_t>> SeedsFromFlags();
+absl::StatusOr<std::vector<int>> BandsFromFlags();
+absl::StatusOr<std::optional<ValueRange>> RangeFromFlags();
 
 }  // namespace fsl
 

@@ -19,6 +19,7 @@ cc_library(
         "//fsl/importers:import",
         "//fsl/packs:catalog",
         "//fsl/packs:pack",
+        "//fsl/report:query_text",
         "//third_party:abseil",
         "//third_party:gflags",
         "//third_party:glog",

@@ -45,6 +45,7 @@ std::string DescribePack(const std::string& name, const Pack& pack) {
   add("size", info.size, " x ", info.size,
       ", from sources with a shorter side of up to ", info.largest_source);
   add("resize", info.resize_rule);
+  if (info.range) add("range", info.range->low, " to ", info.range->high);
   add("fingerprint", info.fingerprint);
   for (const std::string& departure : info.departures)
     add("departure", departure);

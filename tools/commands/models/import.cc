@@ -10,7 +10,9 @@ namespace {
 
 absl::Status Run(std::span<const std::string> arguments) {
   FSL_ASSIGN_OR_RETURN(const RunConfig overrides, OverridesFromFlags());
-  const std::filesystem::path file = std::filesystem::absolute(arguments[0]);
+  std::filesystem::path file =
+      std::filesystem::absolute(arguments[0]).lexically_normal();
+  if (!file.has_filename()) file = file.parent_path();
   const std::filesystem::path out =
       FLAGS_out.empty() ? DatabasePath().parent_path() / "weights" /
                               (file.stem().string() + ".ckpt")
@@ -23,7 +25,7 @@ absl::Status Run(std::span<const std::string> arguments) {
 Command WeightsImportCommand() {
   return {
       .name = "weights import",
-      .arguments = "FILE",
+      .arguments = "FILE_OR_FOLDER",
       .help =
           R"(Checks PyTorch's weights or safetensors, and stores them as a checkpoint.
 It works the network out from the tensors, and prints it; --set corrects that. The
