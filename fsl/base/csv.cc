@@ -64,8 +64,8 @@ absl::StatusOr<std::vector<CsvRow>> Parse(std::string_view text,
         if (place || column.optional) places.push_back(place);
       }
       if (places.size() < columns.size()) continue;
-      FSL_ASSIGN_OR_RETURN(const Sheet sheet,
-                           SplitSheet(text, separator, header));
+      FSL_ASSIGN_OR_RETURN(const CsvTable sheet,
+                           SplitCsv(text, separator, header));
       return SelectColumns(sheet, places);
     }
   }
@@ -113,9 +113,9 @@ std::vector<CsvRow> FirstRows(std::string_view text, char separator) {
   return rows;
 }
 
-absl::StatusOr<Sheet> SplitSheet(std::string_view text, char separator,
-                                 const CsvRow& header) {
-  Sheet sheet{header.values};
+absl::StatusOr<CsvTable> SplitCsv(std::string_view text, char separator,
+                                  const CsvRow& header) {
+  CsvTable sheet{header.values};
   for (Cursor at{text, separator}; !at.rest.empty();) {
     const int line = at.line;
     absl::StatusOr<std::vector<std::string>> row = ReadRow(at);
@@ -136,7 +136,7 @@ std::optional<size_t> FindColumn(std::span<const std::string> header,
 }
 
 absl::StatusOr<std::vector<CsvRow>> SelectColumns(
-    const Sheet& sheet, std::span<const std::optional<size_t>> places) {
+    const CsvTable& sheet, std::span<const std::optional<size_t>> places) {
   std::vector<CsvRow> rows;
   for (const CsvRow& row : sheet.rows) {
     // In a wider table the surplus may belong to the columns that are ignored.

@@ -45,7 +45,7 @@ absl::StatusOr<std::vector<CsvRow>> ReadCsv(const std::filesystem::path& path,
 
 inline constexpr std::string_view kSeparators = ",;\t|";
 
-struct Sheet {
+struct CsvTable {
   std::vector<std::string> header;
   std::vector<CsvRow> rows;
   std::string unit = "line";  // that a row's number counts
@@ -56,14 +56,14 @@ absl::StatusOr<std::string> ReadText(const std::filesystem::path& path);
 // Those that are not blank, among the lines where a header may stand.
 std::vector<CsvRow> FirstRows(std::string_view text, char separator);
 // The rows below `header`.
-absl::StatusOr<Sheet> SplitSheet(std::string_view text, char separator,
-                                 const CsvRow& header);
+absl::StatusOr<CsvTable> SplitCsv(std::string_view text, char separator,
+                                  const CsvRow& header);
 // The place of the first of `keys` that the header has.
 std::optional<size_t> FindColumn(std::span<const std::string> header,
                                  std::span<const std::string_view> keys);
 // A value for each place, which is empty only if the place is.
 absl::StatusOr<std::vector<CsvRow>> SelectColumns(
-    const Sheet& sheet, std::span<const std::optional<size_t>> places);
+    const CsvTable& sheet, std::span<const std::optional<size_t>> places);
 
 }  // namespace fsl
 

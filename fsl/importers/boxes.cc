@@ -23,10 +23,10 @@ absl::Status CropToBoxes(const Tree& tree, Listing& listing) {
   std::istringstream lines{std::string(name_text.bytes())};
   for (std::string number, path; lines >> number >> path;)
     names[number] = LowerName(path);
-  std::map<std::string, Box> by_name;
+  std::map<std::string, BoundingBox> by_name;
   lines = std::istringstream(std::string(box_text.bytes()));
   for (std::string number; lines >> number;) {
-    Box& box = by_name[names[number]];
+    BoundingBox& box = by_name[names[number]];
     for (int* value : {&box.left, &box.top, &box.width, &box.height}) {
       double real = 0;
       lines >> real;

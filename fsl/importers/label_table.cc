@@ -51,7 +51,7 @@ bool IsAmong(Keys keys, std::string_view column) {
 
 class Columns {
  public:
-  Columns(const Sheet& sheet, const PictureIndex& pictures)
+  Columns(const CsvTable& sheet, const PictureIndex& pictures)
       : sheet_(sheet),
         pictures_(pictures),
         sample_(std::span(sheet.rows)
@@ -250,7 +250,7 @@ class Columns {
     return table;
   }
 
-  const Sheet& sheet_;
+  const CsvTable& sheet_;
   const PictureIndex& pictures_;
   std::span<const CsvRow> sample_;
   size_t file_ = 0;
@@ -267,8 +267,8 @@ absl::StatusOr<LabelTable> ReadLabelTable(const std::filesystem::path& path,
                                           const PictureIndex& pictures,
                                           const LabelColumns& given) {
   FSL_ASSIGN_OR_RETURN(
-      const Sheet sheet,
-      ReadSheet(
+      const CsvTable sheet,
+      ReadAnyTable(
           path, [&](std::string_view value) { return pictures.Has(value); },
           [&](std::string_view value) {
             return IsAmong(kFile, value) || IsLabelColumn(value);

@@ -28,7 +28,7 @@ std::string ValidText(const std::string& name);
 // A no-break space would make a second class that looks the same.
 std::string CleanLabel(std::string_view label);
 
-struct Box {
+struct BoundingBox {
   int left = 0, top = 0, width = 0, height = 0;
 };
 
@@ -46,7 +46,7 @@ struct Item {
   Form form = Form::kFile;
   std::string_view bytes;
   int width = 0, height = 0;  // of raw pixels
-  Box box;                    // to keep, unless empty
+  BoundingBox box;            // to keep, unless empty
 };
 
 struct ListedClass {

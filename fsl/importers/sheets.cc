@@ -48,8 +48,8 @@ std::pair<int, CsvRow> FindHeader(const std::vector<CsvRow>& rows,
   return {first == rows.end() ? 0 : 3, numbers};
 }
 
-absl::StatusOr<Sheet> FromText(std::string_view text, bool spaces_too,
-                               Test is_picture, Test is_column) {
+absl::StatusOr<CsvTable> FromText(std::string_view text, bool spaces_too,
+                                  Test is_picture, Test is_column) {
   std::pair<int, CsvRow> best(-1, {});
   char chosen = 0;
   for (const char separator :
@@ -59,7 +59,7 @@ absl::StatusOr<Sheet> FromText(std::string_view text, bool spaces_too,
     best = std::move(found);
     chosen = separator;
   }
-  return SplitSheet(text, chosen, best.second);
+  return SplitCsv(text, chosen, best.second);
 }
 
 json ParseJson(std::string_view text) {
@@ -91,13 +91,13 @@ class Records {
     }
   }
 
-  Sheet sheet;
+  CsvTable sheet;
 
  private:
   std::map<std::string, size_t> places_;
 };
 
-Sheet FromJson(const json& whole) {
+CsvTable FromJson(const json& whole) {
   Records records{};
   records.sheet.unit = "record";
   int number = 0;
@@ -115,7 +115,7 @@ Sheet FromJson(const json& whole) {
   return std::move(records.sheet);
 }
 
-Sheet FromJsonLines(std::string_view text) {
+CsvTable FromJsonLines(std::string_view text) {
   Records records{};
   int line = 0;
   for (const std::string_view record : absl::StrSplit(text, '\n')) {
@@ -148,8 +148,8 @@ absl::Status CheckTableKind(const fs::path& file) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Sheet> ReadSheet(const fs::path& file, Test is_picture,
-                                Test is_column) {
+absl::StatusOr<CsvTable> ReadAnyTable(const fs::path& file, Test is_picture,
+                                      Test is_column) {
   FSL_RETURN_IF_ERROR(MapDownload(file).status());
   FSL_ASSIGN_OR_RETURN(const std::string text, ReadText(file));
   const std::string end = Extension(file);
@@ -163,7 +163,7 @@ absl::StatusOr<Sheet> ReadSheet(const fs::path& file, Test is_picture,
     return InputError(file.string(), " ", error.what(),
                       ". Save a CSV file with the columns file and label.");
   }
-  absl::StatusOr<Sheet> sheet =
+  absl::StatusOr<CsvTable> sheet =
       FromText(text, end == ".txt", is_picture, is_column);
   if (!sheet.ok()) return Within(file.string(), sheet.status());
   return sheet;

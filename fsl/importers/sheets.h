@@ -21,7 +21,7 @@ absl::Status CheckTableKind(const std::filesystem::path& file);
 // pictures; without one, the columns are called 1, 2 and so on. JSON is a list
 // of records, whose nested keys are joined by slashes, or an object that maps
 // files to labels or labels to files.
-absl::StatusOr<Sheet> ReadSheet(
+absl::StatusOr<CsvTable> ReadAnyTable(
     const std::filesystem::path& file,
     absl::FunctionRef<bool(std::string_view)> is_picture,
     absl::FunctionRef<bool(std::string_view)> is_column);

@@ -32,7 +32,7 @@ RgbImage FromArray(const Item& item) {
 }
 
 // A box may reach past the picture's edges.
-RgbImage Cut(const RgbImage& image, const Box& box) {
+RgbImage Cut(const RgbImage& image, const BoundingBox& box) {
   const int left = std::min(box.left, image.width - 1),
             top = std::min(box.top, image.height - 1);
   RgbImage part{std::min(box.width, image.width - left),
