@@ -23,5 +23,5 @@ filegroup(
         "results/published.db",
         "results/report.md",
     ],
-    visibility = ["//fsl:above_5"],
+    visibility = ["//fsl:programs"],
 )

@@ -1,35 +1,28 @@
-// What a binary holds of the experiments, so that it needs none of their files
-// at run time. The macros of experiment.bzl define the constants.
-
 #ifndef EXPERIMENTS_EMBEDDED_H_
 #define EXPERIMENTS_EMBEDDED_H_
 
-#include <initializer_list>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "fsl/runner/plan.h"
+#include "fsl/plan/plan.h"
 
 namespace fsl {
 
-struct EmbeddedTable {
-  const char* name;
-  const char* text;
-};
+// Stands for the tables in llc/ and mlmt/.
+inline constexpr char kEverything[] = "everything";
 
-extern const std::initializer_list<EmbeddedTable> kTables;
-extern const char* const kPresetsText;
-// Its path, if the program draws figures.
-extern const char* const kGnuplot;
-
-// $FSL_GNUPLOT, which a bundle sets, or else kGnuplot.
+// $FSL_GNUPLOT, which a bundle sets, or else the one of the build.
 const char* Gnuplot();
 
-// Those of `names`, or else all.
-absl::StatusOr<std::vector<Experiment>> EmbeddedExperiments(
-    std::span<const std::string> names = {});
+// Of the built-in tables: llc/table1.textproto is llc_table1.
+std::vector<std::string> TableNames();
+
+// Each of `tables` is such a name, a file, or NAME=FILE. All get the built-in
+// presets.
+absl::StatusOr<std::vector<Experiment>> FindExperiments(
+    std::span<const std::string> tables);
 
 }  // namespace fsl
 

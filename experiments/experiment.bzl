@@ -1,76 +1,43 @@
-"""The macros that make tables programs."""
+"""A table as a Bazel target."""
 
-_GNUPLOT = "@fsl_plot//:bin/gnuplot"
+# As the data of a test, the script has that test's runfiles.
+_SCRIPT = """#!/usr/bin/env bash
+files=$(readlink -f "$0").runfiles
+[[ -d $files/{workspace} ]] || files=$TEST_SRCDIR
+in_files() {{ readlink -f "$files/{workspace}/$1"; }}
+exec "$(in_files {program})" run {table} "$@"
+"""
 
-_ENTRY = """{{ printf '{{"%s", R"fsl(' {name}; cat $<; echo ')fsl"}},'; }} >$@"""
-
-_EMBED = """{{
-  echo '#include "experiments/embedded.h"'
-  echo 'const std::initializer_list<fsl::EmbeddedTable> fsl::kTables = {{'
-  cat {entries}
-  echo '}};'
-  printf 'const char* const fsl::kPresetsText = R"fsl('
-  cat $(locations //experiments:presets)
-  echo ')fsl";'
-  printf 'const char* const fsl::kGnuplot = R"fsl(%s)fsl";' "{gnuplot}"
-}} >$@"""
-
-def _embed(name, entries, draws):
-    native.genrule(
-        name = name + "_embed",
-        srcs = entries + ["//experiments:presets"] + ([_GNUPLOT] if draws else []),
-        outs = [name + "_embedded.cc"],
-        cmd = _EMBED.format(
-            entries = " ".join(["$(location %s)" % entry for entry in entries]),
-            gnuplot = "$$(readlink -f $(location %s))" % _GNUPLOT if draws else "",
-        ),
+def _experiment_impl(ctx):
+    table = ctx.label.name
+    if ctx.file.table:
+        table += '="$(in_files %s)"' % ctx.file.table.short_path
+    script = ctx.actions.declare_file(ctx.label.name)
+    ctx.actions.write(
+        script,
+        _SCRIPT.format(workspace = ctx.workspace_name, program = ctx.executable.program.short_path, table = table),
+        is_executable = True,
     )
+    return [DefaultInfo(executable = script, runfiles = ctx.runfiles([ctx.executable.program] + ctx.files.table))]
 
-def _program(name, entries, draws):
-    _embed(name, entries, draws)
-    native.cc_binary(
-        name = name,
-        srcs = [name + "_embedded.cc"],
-        deps = ["//experiments:main"],
-    )
+_experiment = rule(
+    implementation = _experiment_impl,
+    attrs = {
+        "program": attr.label(default = "//tools:fsl", executable = True, cfg = "target"),
+        "table": attr.label(allow_single_file = True),
+    },
+    executable = True,
+)
 
-def _entries_so_far():
-    return [rule for rule in native.existing_rules() if rule.endswith("_entry")]
-
-def experiment(name, table, alias = None, draws = False):
-    """A binary that runs one table.
+def experiment(name, table = None, alias = None, **kwargs):
+    """A target that stands for `fsl run`.
 
     Args:
       name: of the target, and of the experiment in the database.
-      table: a file that holds a Table in Protobuf text.
+      table: a file that holds a Table in Protobuf text; by default the built-in one of that name.
       alias: a second name for the target.
-      draws: whether the table has figures, for which gnuplot is installed.
+      **kwargs: such as `program`, for an fsl with methods of your own.
     """
-    native.genrule(
-        name = name + "_entry",
-        srcs = [table],
-        outs = [name + ".inc"],
-        cmd = _ENTRY.format(name = name),
-    )
-    _program(name, [name + "_entry"], draws)
+    _experiment(name = name, table = table, **kwargs)
     if alias:
         native.alias(name = alias, actual = name)
-
-def experiments_so_far(name):
-    """A binary that runs every table declared above it in the package."""
-    _program(name, _entries_so_far(), True)
-
-def tables_so_far(name):
-    """A library that embeds every table declared above it, and gnuplot's path."""
-    _embed(name, _entries_so_far(), True)
-    native.cc_library(
-        name = name,
-        srcs = [name + "_embedded.cc"],
-        deps = ["//experiments:embedded"],
-        alwayslink = True,
-    )
-
-def programs_so_far(name):
-    """Every binary declared above it in the package."""
-    rules = native.existing_rules().values()
-    native.filegroup(name = name, srcs = [rule["name"] for rule in rules if rule["kind"] == "cc_binary"])

@@ -1,20 +1,26 @@
-cc_binary(
-    name = "fsl",
+load("//third_party:unity.bzl", "LIGHT")
+
+# The whole command, for another workspace to link with methods of its own.
+cc_library(
+    name = "main",
     srcs = ["fsl.cc"],
-    visibility = ["//fsl:above_5"],
+    copts = LIGHT,
+    visibility = ["//visibility:public"],
     deps = [
-        "//tools/cli:program",
+        "//tools/cli",
         "//tools/commands",
-        "//tools/commands/bench",
-        "//tools/commands/cluster",
-        "//tools/commands/data",
-        "//tools/commands/database",
-        "//tools/commands/episodes",
-        "//tools/commands/models",
-        "//tools/commands/report",
-        "//tools/commands/train",
+        "//tools/commands:bench",
+        "//tools/commands:data",
+        "//tools/commands:database",
+        "//tools/commands:training",
         "//tools/stamp:version",
     ],
+)
+
+cc_binary(
+    name = "fsl",
+    visibility = ["//visibility:public"],
+    deps = [":main"],
 )
 
 # The programs and their libraries, for a machine that has nothing else. See docs/install.md.

@@ -1,12 +1,15 @@
-cc_library(
+load("//third_party:unity.bzl", "LIGHT", "unity_library")
+
+package(default_visibility = ["//fsl:after_backbones"])
+
+unity_library(
     name = "backbones",
-    srcs = [
-        "conv4.cc",
-        "resnet12.cc",
-        "vit.cc",
-        "wrn.cc",
-    ],
+    srcs = glob(["*.cc"]),
     hdrs = ["backbones.h"],
-    visibility = ["//fsl:above_4"],
-    deps = ["//fsl/nn:backbone"],
+    copts = LIGHT,
+    deps = [
+        "//fsl/nn",
+        "//fsl/proto:model_config",
+        "//third_party:libtorch",
+    ],
 )

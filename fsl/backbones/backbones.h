@@ -20,20 +20,23 @@ std::shared_ptr<const Backbone> MakeResNet12(const BackboneConfig& config,
 std::shared_ptr<const Backbone> MakeWrn(const BackboneConfig& config, int size);
 std::shared_ptr<const Backbone> MakeVit(const BackboneConfig& config, int size);
 
+struct BackboneEntry {
+  const char* about;
+  std::shared_ptr<const Backbone> (*make)(const BackboneConfig&, int size);
+};
+
+// By BackboneConfig::Kind.
+inline constexpr BackboneEntry kBackbones[] = {
+    {"Four blocks of convolution, batch norm and pooling", MakeConv4},
+    {"ResNet-12, as MetaOptNet and FEAT have it", MakeResNet12},
+    {"WRN-28-10 with post-activation blocks, as FEAT has it", MakeWrn},
+    {"The textbook WRN-28-10", MakeWrn},
+    {"A vision transformer, by default ViT-S/16", MakeVit}};
+static_assert(std::size(kBackbones) == BackboneConfig::Kind_ARRAYSIZE);
+
 inline std::shared_ptr<const Backbone> MakeBackbone(
     const BackboneConfig& config, int size) {
-  switch (config.kind()) {
-    case BackboneConfig::CONV4:
-      return MakeConv4(config, size);
-    case BackboneConfig::RESNET12:
-      return MakeResNet12(config, size);
-    case BackboneConfig::WRN:
-    case BackboneConfig::WRN_PREACTIVATION:
-      return MakeWrn(config, size);
-    case BackboneConfig::VIT:
-      return MakeVit(config, size);
-  }
-  return nullptr;
+  return kBackbones[config.kind()].make(config, size);
 }
 
 }  // namespace fsl

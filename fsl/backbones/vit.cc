@@ -18,7 +18,7 @@ using at::Tensor;
 constexpr double kEpsilon = 1e-6;
 constexpr double kInitialVariance = 0.02 * 0.02;
 
-std::string BlockName(int i) { return "blocks." + std::to_string(i) + "."; }
+std::string VitBlockName(int i) { return "blocks." + std::to_string(i) + "."; }
 
 // On M models' tokens [M, B, T, d].
 Tensor Transform(const std::string& b, int64_t heads, Layers& layers,
@@ -61,7 +61,7 @@ class Vit : public Backbone {
     init.Normal("cls_token", {1, 1, d}, kInitialVariance);
     init.Normal("pos_embed", {1, 1 + grid_ * grid_, d}, kInitialVariance);
     for (int i = 0; i < config().vit().depth(); ++i) {
-      const std::string b = BlockName(i);
+      const std::string b = VitBlockName(i);
       norm(b + "norm1");
       linear(b + "attn.qkv", d, 3 * d);
       linear(b + "attn.proj", d, d);
@@ -83,8 +83,8 @@ class Vit : public Backbone {
                              .expand({-1, patches.size(1), -1, -1});
     x = at::cat({token, patches}, 2) + layers.Parameter("pos_embed").to(type);
     for (int i = 0; i < own.depth(); ++i) {
-      x = layers.Block(x,
-                       std::bind_front(Transform, BlockName(i), own.heads()));
+      x = layers.Block(
+          x, std::bind_front(Transform, VitBlockName(i), own.heads()));
     }
     x = layers.LayerNorm("norm", x.select(2, 0), kEpsilon);
     return JoinModels(x.unsqueeze(-1).unsqueeze(-1));

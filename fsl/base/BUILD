@@ -1,52 +1,14 @@
-package(default_visibility = ["//visibility:public"])
+load("//third_party:unity.bzl", "unity_library")
 
-cc_library(
-    name = "status",
-    hdrs = ["status.h"],
-    deps = ["//third_party:abseil"],
-)
+package(default_visibility = ["//fsl:after_base"])
 
-cc_library(
-    name = "random",
-    srcs = ["random.cc"],
-    hdrs = ["random.h"],
-)
-
-cc_library(
-    name = "hash",
-    srcs = ["hash.cc"],
-    hdrs = ["hash.h"],
+unity_library(
+    name = "base",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     deps = [
         "//third_party:abseil",
         "//third_party:crypto",
-    ],
-)
-
-cc_library(
-    name = "files",
-    srcs = ["files.cc"],
-    hdrs = ["files.h"],
-    deps = [":status"],
-)
-
-cc_library(
-    name = "cell_label",
-    hdrs = ["cell_label.h"],
-)
-
-cc_library(
-    name = "csv",
-    srcs = ["csv.cc"],
-    hdrs = ["csv.h"],
-    deps = [
-        ":files",
         "//third_party:protobuf",
     ],
-)
-
-cc_library(
-    name = "process",
-    srcs = ["process.cc"],
-    hdrs = ["process.h"],
-    deps = [":status"],
 )

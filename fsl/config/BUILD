@@ -1,45 +1,37 @@
-package(default_visibility = ["//visibility:public"])
+load("//third_party:unity.bzl", "LIGHT", "unity_library")
 
-cc_library(
-    name = "text",
-    srcs = ["text.cc"],
-    hdrs = ["text.h"],
-    deps = [
-        "//fsl/base:files",
-        "//fsl/base:status",
-        "//third_party:protobuf",
-    ],
-)
+package(default_visibility = ["//fsl:after_config"])
 
-cc_library(
-    name = "fields",
+unity_library(
+    name = "config",
     srcs = [
+        "backbone_name.cc",
         "fields.cc",
+        "shorthand.cc",
+        "shorthand.h",
+        "text.cc",
         "unhashed.cc",
         "unhashed.h",
     ],
-    hdrs = ["fields.h"],
-    deps = [
-        "//fsl/base:status",
-        "//fsl/proto:options",
+    hdrs = [
+        "backbone_name.h",
+        "fields.h",
+        "meaning.h",
+        "normalization.h",
+        "text.h",
     ],
-)
-
-cc_library(
-    name = "meaning",
-    hdrs = ["meaning.h"],
-    deps = ["//fsl/proto:config"],
-)
-
-cc_library(
-    name = "backbone_name",
-    srcs = ["backbone_name.cc"],
-    hdrs = ["backbone_name.h"],
-    deps = ["//fsl/proto:model_config"],
-)
-
-cc_library(
-    name = "normalization",
-    hdrs = ["normalization.h"],
-    deps = ["//fsl/proto:data_config"],
+    copts = LIGHT,
+    implementation_deps = [
+        # So that every program reads stored configs alike.
+        "//fsl/proto:learners",
+        "//fsl/proto:objectives",
+    ],
+    deps = [
+        "//fsl/base",
+        "//fsl/proto:config",
+        "//fsl/proto:data_config",
+        "//fsl/proto:model_config",
+        "//fsl/proto:options",
+        "//third_party:protobuf",
+    ],
 )

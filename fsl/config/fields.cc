@@ -1,5 +1,6 @@
 #include "fsl/config/fields.h"
 
+#include <algorithm>
 #include <cmath>
 #include <format>
 #include <functional>
@@ -8,6 +9,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_split.h"
 #include "fsl/base/status.h"
+#include "fsl/config/text.h"
 #include "fsl/config/unhashed.h"
 #include "fsl/proto/options.pb.h"
 #include "google/protobuf/text_format.h"
@@ -43,6 +45,8 @@ struct Leaf {
     // The shortest exact form, which no library version changes.
     if (field->cpp_type() == Field::CPPTYPE_DOUBLE)
       return std::format("{}", Number());
+    if (field->options().GetExtension(bare))
+      return owner->GetReflection()->GetString(*owner, field);
     std::string text;
     google::protobuf::TextFormat::PrintFieldValueToString(*owner, field, index,
                                                           &text);
@@ -80,7 +84,7 @@ bool Applies(const Message& message, const Field& field) {
   const Field* kind = message.GetDescriptor()->FindFieldByName("kind");
   return absl::c_linear_search(
       absl::StrSplit(field.options().GetExtension(only_for), ' '),
-      message.GetReflection()->GetEnum(message, kind)->name());
+      Leaf{"", &message, kind}.Text());
 }
 
 void ClearListsSetIn(const Message& from, Message& to) {
@@ -115,8 +119,7 @@ std::string BrokenBound(const Leaf& leaf) {
 // sections that are present.
 void SetAbsentToUnhashed(Message& config) {
   const auto& reflection = *config.GetReflection();
-  for (int i = 0; i < config.GetDescriptor()->field_count(); ++i) {
-    const Field* field = config.GetDescriptor()->field(i);
+  for (const Field* field : FieldsOf(*config.GetDescriptor())) {
     if (field->is_repeated() || !Applies(config, *field)) continue;
     const bool present = reflection.HasField(config, field);
     if (field->message_type() != nullptr) {
@@ -132,6 +135,15 @@ void SetAbsentToUnhashed(Message& config) {
 
 }  // namespace
 
+std::vector<const Field*> FieldsOf(const google::protobuf::Descriptor& type) {
+  std::vector<const Field*> fields;
+  if (type.extension_range_count() > 0)
+    type.file()->pool()->FindAllExtensions(&type, &fields);
+  for (int i = 0; i < type.field_count(); ++i) fields.push_back(type.field(i));
+  std::ranges::sort(fields, {}, &Field::number);
+  return fields;
+}
+
 void Override(const Message& from, Message& to) {
   ClearListsSetIn(from, to);
   to.MergeFrom(from);
@@ -139,17 +151,38 @@ void Override(const Message& from, Message& to) {
 
 void Complete(Message& config) {
   const auto& reflection = *config.GetReflection();
-  for (int i = 0; i < config.GetDescriptor()->field_count(); ++i) {
-    const Field* field = config.GetDescriptor()->field(i);
+  for (const Field* field : FieldsOf(*config.GetDescriptor())) {
     if (!Applies(config, *field)) {
       reflection.ClearField(&config, field);
     } else if (field->message_type() != nullptr) {
       Complete(*reflection.MutableMessage(&config, field));
+    } else if (field->options().GetExtension(bare)) {
+      reflection.SetString(&config, field, reflection.GetString(config, field));
     } else if (!field->is_repeated() && !reflection.HasField(config, field)) {
       (void)google::protobuf::TextFormat::ParseFieldValueFromString(
           Leaf{"", &config, field}.Text(), field, &config);
     }
   }
+}
+
+void ClearInert(Message& config) {
+  const auto is_zero = [&](absl::string_view name) {
+    return Leaf{"", &config, config.GetDescriptor()->FindFieldByName(name)}
+               .Number() == 0;
+  };
+  std::vector<const Field*> inert;
+  for (const Field* field : FieldsSetIn(config)) {
+    if (field->message_type() != nullptr) {
+      ClearInert(*config.GetReflection()->MutableMessage(&config, field));
+    } else if (absl::c_any_of(
+                   absl::StrSplit(field->options().GetExtension(needs), ' ',
+                                  absl::SkipEmpty()),
+                   is_zero)) {
+      inert.push_back(field);
+    }
+  }
+  for (const Field* field : inert)
+    config.GetReflection()->ClearField(&config, field);
 }
 
 absl::Status CheckBounds(const Message& config) {
@@ -179,12 +212,9 @@ std::string Canonical(const Message& config) {
   return form;
 }
 
-bool ParseStored(const std::string& text, Message& config) {
-  google::protobuf::TextFormat::Parser parser;
-  parser.AllowUnknownField(true);
-  const bool parsed = parser.ParseFromString(text, &config);
+void ParseStored(const std::string& text, Message& config) {
+  ParseStoredText(text, config);
   SetAbsentToUnhashed(config);
-  return parsed;
 }
 
 }  // namespace fsl

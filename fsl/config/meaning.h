@@ -5,24 +5,17 @@
 
 #include <string_view>
 
+#include "fsl/config/fields.h"
 #include "fsl/proto/config.pb.h"
 
 namespace fsl {
-
-inline double ReversalCeiling(const MdaConfig& mda) {
-  return mda.kind() == MdaConfig::CDAN && !mda.has_reversal() ? 1
-                                                              : mda.reversal();
-}
 
 // A fingerprint or a digest stands for a file, under any name.
 inline void ClearWhatChangesNoResult(RunConfig& config) {
   config.clear_dataset();
   config.mutable_pretrain()->clear_weights();
   config.mutable_backbone()->clear_recompute();
-  MdaConfig& mda = *config.mutable_objective()->mutable_mlmt()->mutable_mda();
-  if (mda.weight() == 0 || mda.reversal() == 0 || mda.reversal_ramp() == 0)
-    mda.clear_reversal_rise();
-  if (mda.weight() == 0) mda.clear_reversal();
+  ClearInert(config);
 }
 
 // Whether NAME, or a half of TRAIN+TEST, is a built-in set of generated images.

@@ -7,11 +7,14 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "fsl/base/files.h"
 #include "fsl/base/status.h"
-#include "google/protobuf/io/tokenizer.h"
+#include "fsl/config/fields.h"
+#include "fsl/config/shorthand.h"
+#include "fsl/proto/options.pb.h"
 #include "google/protobuf/text_format.h"
 
 namespace fsl {
@@ -51,8 +54,8 @@ int EditDistance(const std::string& a, const std::string& b) {
 // Adds a line with the values of each enumerated field called `name`.
 void ListValues(const pb::Descriptor& type, const std::string& prefix,
                 const std::string& name, std::string& lines) {
-  for (int i = 0; i < type.field_count(); ++i) {
-    const pb::FieldDescriptor& field = *type.field(i);
+  for (const pb::FieldDescriptor* each : FieldsOf(type)) {
+    const pb::FieldDescriptor& field = *each;
     const std::string path = absl::StrCat(prefix, field.name());
     if (field.message_type() != nullptr) {
       ListValues(*field.message_type(), path + ".", name, lines);
@@ -81,9 +84,9 @@ std::string Remedy(const std::string& complaint, const pb::Descriptor& root) {
     const pb::Descriptor& type =
         *root.file()->pool()->FindMessageTypeByName(match.str(1));
     std::set<std::string> names;
-    for (int i = 0; i < type.field_count(); ++i) {
-      names.emplace(type.field(i)->name());
-    }
+    for (const pb::FieldDescriptor* field : FieldsOf(type))
+      names.emplace(field->name());
+    names.erase("foreign");
     return absl::StrCat("Did you mean \"", Nearest(names, match.str(2)),
                         "\"? Its fields are ", absl::StrJoin(names, ", "), ".");
   }
@@ -97,6 +100,44 @@ std::string Remedy(const std::string& complaint, const pb::Descriptor& root) {
   return "Write Protobuf text, such as: train { steps: 100 }";
 }
 
+class ShorthandPrinter : public pb::TextFormat::FastFieldValuePrinter {
+ public:
+  using Out = pb::TextFormat::BaseTextGenerator;
+  using FastFieldValuePrinter::PrintFieldName;
+
+  explicit ShorthandPrinter(bool utf8) : utf8_(utf8) {}
+
+  void PrintFieldName(const pb::Message& /*message*/,
+                      const pb::Reflection* /*reflection*/,
+                      const pb::FieldDescriptor* field,
+                      Out* out) const override {
+    bare_ = field->options().GetExtension(bare);
+    out->PrintString(field->name());
+  }
+  void PrintString(const std::string& value, Out* out) const override {
+    const std::string text =
+        utf8_ ? absl::Utf8SafeCEscape(value) : absl::CEscape(value);
+    out->PrintString(bare_ && IsWord(value) ? value : "\"" + text + "\"");
+  }
+
+ private:
+  static bool IsWord(const std::string& text) {
+    return pb::io::Tokenizer::IsIdentifier(text);
+  }
+
+  bool utf8_;
+  mutable bool bare_ = false;
+};
+
+std::string Printed(const pb::Message& message, bool one_line, bool utf8) {
+  pb::TextFormat::Printer printer;
+  printer.SetSingleLineMode(one_line);
+  printer.SetDefaultFieldValuePrinter(new ShorthandPrinter(utf8));
+  std::string text;
+  (void)printer.PrintToString(message, &text);
+  return text;
+}
+
 }  // namespace
 
 absl::Status ParseText(const std::string& text, const std::string& source,
@@ -104,8 +145,9 @@ absl::Status ParseText(const std::string& text, const std::string& source,
   FirstError error;
   pb::TextFormat::Parser parser;
   parser.RecordErrorsTo(&error);
-  if (parser.ParseFromString(absl::StripPrefix(text, "\xEF\xBB\xBF"),
-                             &message)) {
+  const std::string expanded = ExpandShorthand(
+      absl::StripPrefix(text, "\xEF\xBB\xBF"), *message.GetDescriptor(), error);
+  if (error.text.empty() && parser.ParseFromString(expanded, &message)) {
     return absl::OkStatus();
   }
   return InputError(source, ", line ", error.line, ": ",
@@ -119,19 +161,23 @@ absl::Status ParseTextFile(const std::filesystem::path& path,
   return ParseText(text, path.string(), message);
 }
 
-std::string ToText(const pb::Message& message) {
-  std::string text;
-  (void)pb::TextFormat::PrintToString(message, &text);
-  return text;
+bool ParseStoredText(const std::string& text, pb::Message& message) {
+  FirstError error;
+  pb::TextFormat::Parser parser;
+  parser.AllowUnknownField(true);
+  parser.RecordErrorsTo(&error);
+  return parser.ParseFromString(ExpandShorthand(text, *message.GetDescriptor(),
+                                                error, /*keeps_foreign=*/true),
+                                &message);
+}
+
+std::string ToText(const pb::Message& message, bool utf8) {
+  return Printed(message, /*one_line=*/false, utf8);
 }
 
 std::string ToOneLine(const pb::Message& message) {
-  pb::TextFormat::Printer printer;
-  printer.SetSingleLineMode(true);
-  std::string text;
-  (void)printer.PrintToString(message, &text);
-  absl::StripTrailingAsciiWhitespace(&text);
-  return text;
+  return std::string(
+      absl::StripTrailingAsciiWhitespace(Printed(message, true, false)));
 }
 
 }  // namespace fsl

@@ -1,4 +1,6 @@
-// Configs and tables in Protobuf's text format.
+// Configs and tables in Protobuf's text format, with two shorthands that make
+// any method read like a built-in one: `kind: FEAT` needs no quotes, and the
+// extension [fsl.FeatConfig.feat] is just `feat`.
 
 #ifndef FSL_CONFIG_TEXT_H_
 #define FSL_CONFIG_TEXT_H_
@@ -19,7 +21,13 @@ absl::Status ParseText(const std::string& text, const std::string& source,
 absl::Status ParseTextFile(const std::filesystem::path& path,
                            google::protobuf::Message& message);
 
-std::string ToText(const google::protobuf::Message& message);
+// What any version or any program stored. It skips unknown fields, but keeps an
+// unknown method's settings in `foreign`. False if the text is malformed.
+bool ParseStoredText(const std::string& text,
+                     google::protobuf::Message& message);
+
+// `utf8` leaves letters outside ASCII unescaped.
+std::string ToText(const google::protobuf::Message& message, bool utf8 = false);
 std::string ToOneLine(const google::protobuf::Message& message);
 
 }  // namespace fsl

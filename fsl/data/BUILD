@@ -1,6 +1,23 @@
+load("//third_party:unity.bzl", "unity_library")
 load("//third_party/cuda:portable.bzl", "portable_library")
 
-package(default_visibility = ["//fsl:above_1"])
+package(default_visibility = ["//fsl:after_data"])
+
+cc_library(
+    name = "pixel",
+    hdrs = ["pixel.h"],
+    deps = ["//fsl/kernels:launch"],
+)
+
+portable_library(
+    name = "view_passes",
+    srcs = ["view_passes.cc"],
+    hdrs = ["view_passes.h"],
+    deps = [
+        ":pixel",
+        "//fsl/kernels:launch",
+    ],
+)
 
 cc_library(
     name = "image",
@@ -16,60 +33,27 @@ cc_library(
     deps = [":pixel"],
 )
 
-cc_library(
-    name = "pixel",
-    hdrs = ["pixel.h"],
-    deps = ["//fsl/kernels:portable"],
-)
-
-portable_library(
-    name = "view_passes",
-    srcs = ["view_passes.cc"],
-    hdrs = ["view_passes.h"],
-    deps = [
-        ":pixel",
-        "//fsl/kernels:launch",
-    ],
-)
-
-cc_library(
-    name = "augment",
-    srcs = ["augment.cc"],
-    hdrs = ["augment.h"],
-    deps = [
-        ":image",
-        "//fsl/base:random",
-        "//fsl/proto:data_config",
-    ],
-)
-
-cc_library(
-    name = "sampling",
-    srcs = ["sampling.cc"],
-    hdrs = ["sampling.h"],
-    deps = [
-        "//fsl/base:random",
-        "//fsl/packs:pack",
-        "//fsl/proto:data_config",
-    ],
-)
-
-cc_library(
-    name = "loader",
+unity_library(
+    name = "data",
     srcs = [
+        "augment.cc",
         "loader.cc",
         "render.cc",
     ],
     hdrs = [
+        "augment.h",
         "loader.h",
         "render.h",
     ],
     deps = [
-        ":augment",
-        ":sampling",
+        ":image",
         ":view_passes",
-        "//fsl/config:normalization",
-        "//fsl/kernels:dispatch",
+        "//fsl/base",
+        "//fsl/config",
+        "//fsl/episodes",
+        "//fsl/kernels",
+        "//fsl/packs",
+        "//fsl/proto:data_config",
         "//third_party:libtorch",
     ],
 )

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "fsl/base/random.h"
-#include "fsl/data/sampling.h"
+#include "fsl/episodes/sampling.h"
 #include "fsl/packs/pack.h"
 #include "fsl/proto/data_config.pb.h"
 

@@ -1,53 +1,18 @@
-package(default_visibility = ["//fsl:above_3"])
+load("//third_party:unity.bzl", "unity_library")
 
-cc_library(
-    name = "test_episodes",
-    srcs = [
-        "encoding_cache.cc",
-        "test_episodes.cc",
-    ],
-    hdrs = [
-        "encoding_cache.h",
-        "test_episodes.h",
-    ],
-    deps = [
-        "//fsl/base:status",
-        "//fsl/config:fields",
-        "//fsl/data:loader",
-        "//fsl/learners:learner",
-    ],
-)
+package(default_visibility = ["//fsl:after_eval"])
 
-cc_library(
-    name = "evaluate",
-    srcs = [
-        "consistency.cc",
-        "evaluate.cc",
-    ],
-    hdrs = [
-        "consistency.h",
-        "evaluate.h",
-    ],
+unity_library(
+    name = "eval",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     deps = [
-        ":test_episodes",
-        "//fsl/tracking:records",
-    ],
-)
-
-cc_library(
-    name = "exhibits",
-    srcs = [
-        "exhibits.cc",
-        "grad_cam.cc",
-        "tsne.cc",
-    ],
-    hdrs = [
-        "exhibits.h",
-        "grad_cam.h",
-        "tsne.h",
-    ],
-    deps = [
-        ":test_episodes",
-        "//fsl/tracking:records",
+        "//fsl/base",
+        "//fsl/config",
+        "//fsl/data",
+        "//fsl/learners",
+        "//fsl/nn",
+        "//fsl/tracking",
+        "//third_party:libtorch",
     ],
 )

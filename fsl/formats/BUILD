@@ -1,4 +1,6 @@
-package(default_visibility = ["//fsl:above_1"])
+load("//third_party:unity.bzl", "unity_library")
+
+package(default_visibility = ["//fsl:after_formats"])
 
 # For the fuzzer, which compiles them with sanitizers.
 filegroup(
@@ -9,50 +11,14 @@ filegroup(
     ]),
 )
 
-cc_library(
-    name = "bytes",
-    srcs = ["bytes.cc"],
-    hdrs = ["bytes.h"],
-    deps = ["//fsl/base:status"],
-)
-
-cc_library(
-    name = "archive",
-    srcs = ["archive.cc"],
-    hdrs = ["archive.h"],
+unity_library(
+    name = "formats",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     deps = [
-        ":bytes",
+        "//fsl/base",
         "//third_party:archive",
         "//third_party:glib",
-    ],
-)
-
-cc_library(
-    name = "pickle",
-    srcs = [
-        "numpy.cc",
-        "pickle.cc",
-        "python_text.cc",
-    ],
-    hdrs = [
-        "numpy.h",
-        "pickle.h",
-        "python_text.h",
-    ],
-    deps = [":bytes"],
-)
-
-cc_library(
-    name = "tensors",
-    srcs = [
-        "tensors.cc",
-        "torch_file.cc",
-    ],
-    hdrs = ["tensors.h"],
-    deps = [
-        ":archive",
-        ":pickle",
-        "//fsl/base:files",
         "//third_party:json",
     ],
 )

@@ -29,7 +29,7 @@ struct StorageType {
 };
 
 // A storage is ("storage", its type, its key, its device, its length).
-StorageType TypeOf(const PyValue& storage) {
+StorageType StorageTypeOf(const PyValue& storage) {
   static const std::map<std::string_view, StorageType> kTypes = {
       {"DoubleStorage", {8, FloatType::kDouble}},
       {"FloatStorage", {4, FloatType::kFloat}},
@@ -59,6 +59,7 @@ int Usualness(std::string_view key) {
   constexpr std::string_view kKeys[] = {
       "student",          "teacher",    "model", "state",
       "model_state_dict", "state_dict", "params"};
+  if (key.find("teacher") != std::string_view::npos) key = "teacher";
   return (std::ranges::find(kKeys, key) - kKeys + 1) % (std::ssize(kKeys) + 1);
 }
 
@@ -106,7 +107,7 @@ TensorFile Gather(const Pickle& pickle, const Storages& storages, Sign sign) {
     const PyValue& storage = (*tensor)[0][0];
     const auto bytes = storages.find(TextOf(storage[2]));
     Require(bytes != storages.end());
-    if (const std::optional<FloatType> type = TypeOf(storage).type) {
+    if (const std::optional<FloatType> type = StorageTypeOf(storage).type) {
       file.Add(TextOf(state[i]),
                {*type, bytes->second, Dimensions((*tensor)[2]),
                 Dimensions((*tensor)[3]), (*tensor)[1].number});
@@ -153,7 +154,7 @@ TensorFile ParseOld(std::string_view bytes, Sign sign) {
   std::map<std::string, int> widths;
   for (const PyValue& value : object.values()) {
     if (value.bytes == kPersistent && value[0][0].bytes == "storage")
-      widths[TextOf(value[0][2])] = TypeOf(value[0]).width;
+      widths[TextOf(value[0][2])] = StorageTypeOf(value[0]).width;
   }
   Storages storages;
   for (const PyValue* key : keys.root().items) {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "fsl/importers/listing.h"
+#include "fsl/importers/layouts/listing.h"
 
 namespace fsl {
 

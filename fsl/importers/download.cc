@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr curl_off_t kMaxBytes = curl_off_t{16} << 30;
+constexpr curl_off_t kMaxDownloadBytes = curl_off_t{16} << 30;
 
 // The makers publish no stronger sum. It guards against a broken download.
 absl::StatusOr<std::string> Md5(const fs::path& file) {
@@ -46,7 +46,7 @@ absl::Status Transfer(const std::string& url, const fs::path& file) {
   curl_easy_setopt(curl.get(), CURLOPT_ERRORBUFFER, cause.data());
   curl_easy_setopt(curl.get(), CURLOPT_FOLLOWLOCATION, 1L);
   curl_easy_setopt(curl.get(), CURLOPT_FAILONERROR, 1L);
-  curl_easy_setopt(curl.get(), CURLOPT_MAXFILESIZE_LARGE, kMaxBytes);
+  curl_easy_setopt(curl.get(), CURLOPT_MAXFILESIZE_LARGE, kMaxDownloadBytes);
   curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_LIMIT, 1L);
   curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_TIME, 120L);
   if (const char* authorities = std::getenv("SSL_CERT_FILE"))

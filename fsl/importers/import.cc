@@ -3,10 +3,11 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "fsl/base/status.h"
-#include "fsl/importers/class_folders.h"
-#include "fsl/importers/forms.h"
+#include "fsl/importers/layouts/class_folders.h"
+#include "fsl/importers/layouts/forms.h"
 #include "fsl/importers/packing.h"
 #include "fsl/packs/catalog.h"
 #include "fsl/packs/pack_reader.h"
@@ -44,6 +45,14 @@ void WarnOfLookalikes(const Listing& listing, const ImportOptions& options) {
     if (!is_new)
       options.note(absl::StrCat("Warning: \"", first->second, "\" and \"", name,
                                 "\" are two classes."));
+    const std::vector<std::string> words =
+        absl::StrSplit(name, absl::ByAnyChar(" ,;|"), absl::SkipEmpty());
+    if (words.size() > 1 &&
+        std::ranges::all_of(words, [&](const std::string& word) {
+          return listing.classes.contains(word);
+        }))
+      options.note("Warning: \"" + name +
+                   "\" looks like several labels, and is a class of its own.");
   }
 }
 

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_join.h"
 #include "fsl/base/status.h"
-#include "fsl/importers/class_folders.h"
+#include "fsl/importers/layouts/class_folders.h"
 
 namespace fsl {
 namespace {

@@ -5,8 +5,8 @@
 #include "absl/strings/str_join.h"
 #include "fsl/base/status.h"
 #include "fsl/importers/copies.h"
+#include "fsl/importers/pictures/value_range.h"
 #include "fsl/importers/squares.h"
-#include "fsl/importers/value_range.h"
 #include "fsl/packs/pack_writer.h"
 
 namespace fsl {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "fsl/importers/class_split.h"
+#include "fsl/importers/benchmarks/class_split.h"
 #include "fsl/importers/import.h"
 
 namespace fsl {

@@ -11,8 +11,9 @@
 
 #include "absl/functional/function_ref.h"
 #include "fsl/base/files.h"
+#include "fsl/base/log.h"
 #include "fsl/base/status.h"
-#include "fsl/importers/value_range.h"
+#include "fsl/importers/pictures/value_range.h"
 
 namespace fsl {
 namespace {
@@ -108,7 +109,16 @@ std::optional<ValueRange> MeasureRange(const Listing& listing,
   const auto is_float = [](const ValueRange& r) { return std::isnan(r.low); };
   if (std::ranges::any_of(ranges, is_float)) return std::nullopt;
   // All are damaged then, as decoding them will show.
-  return ranges.empty() ? ValueRange{0, 65535} : CommonRange(ranges);
+  if (ranges.empty()) return ValueRange{0, 65535};
+  const ValueRange common = CommonRange(ranges);
+  const auto is_faint = [&](const ValueRange& r) {
+    return 16 * (r.high - r.low) < common.high - common.low;
+  };
+  if (2 * std::ranges::count_if(ranges, is_faint) > std::ssize(ranges))
+    Warn(
+        "Most pictures fill under a sixteenth of the set's range. Look at them "
+        "with --contact_sheet, and narrow it with --range.");
+  return common;
 }
 
 }  // namespace

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "fsl/importers/decode.h"
-#include "fsl/importers/listing.h"
-#include "fsl/importers/resize.h"
+#include "fsl/importers/layouts/listing.h"
+#include "fsl/importers/pictures/decode.h"
+#include "fsl/importers/pictures/resize.h"
 
 namespace fsl {
 

@@ -1,88 +1,35 @@
 load("@fsl_cpp//:env.bzl", "CUDA")
+load("//third_party:unity.bzl", "unity_library")
 load("//third_party/cuda:portable.bzl", "portable_library")
 
-package(default_visibility = [
-    "//fsl:above_1",
-    "//fsl/data:__pkg__",
-    "//fsl/nn:__pkg__",
-])
+package(default_visibility = ["//fsl:after_kernels"])
 
 cc_library(
     name = "launch",
     hdrs = [
         "launch.h",
+        "portable.h",
         "vectorize.h",
     ],
-    deps = [
-        ":portable",
-        "//third_party:libtorch",
-    ],
-)
-
-cc_library(
-    name = "portable",
-    hdrs = ["portable.h"],
-)
-
-cc_library(
-    name = "dispatch",
-    srcs = [
-        "gpu_cuda.cc" if CUDA else "gpu_absent.cc",
-        "trust.cc",
-    ],
-    hdrs = [
-        "dispatch.h",
-        "gpu.h",
-        "trust.h",
-    ],
-    defines = ["FSL_CUDA"] if CUDA else [],
-    deps = [":launch"],
+    deps = ["//third_party:libtorch"],
 )
 
 portable_library(
-    name = "norm_passes",
+    name = "passes",
     srcs = [
+        "bernoulli_pass.cc",
         "norm_backward.cc",
         "norm_forward.cc",
         "norm_second.cc",
     ],
     hdrs = [
+        "bernoulli_pass.h",
         "norm_passes.h",
         "norm_windows.h",
     ],
-    deps = [":launch"],
-)
-
-cc_library(
-    name = "batch_norm",
-    srcs = [
-        "batch_norm.cc",
-        "fused_batch_norm.cc",
-    ],
-    hdrs = ["batch_norm.h"],
-    deps = [
-        ":dispatch",
-        ":norm_passes",
-    ],
-)
-
-portable_library(
-    name = "coin_pass",
-    srcs = ["coin_pass.cc"],
-    hdrs = ["coin_pass.h"],
     deps = [
         ":launch",
-        "//fsl/base:random",
-    ],
-)
-
-cc_library(
-    name = "coins",
-    srcs = ["coins.cc"],
-    hdrs = ["coins.h"],
-    deps = [
-        ":coin_pass",
-        ":dispatch",
+        "//fsl/base",
     ],
 )
 
@@ -108,12 +55,30 @@ cc_library(
     deps = [":launch"],
 )
 
-cc_library(
-    name = "convolution",
-    srcs = ["convolution.cc"],
-    hdrs = ["convolution.h"],
+unity_library(
+    name = "kernels",
+    srcs = [
+        "batch_norm.cc",
+        "bernoulli.cc",
+        "convolution.cc",
+        "fused_batch_norm.cc",
+        "gpu_cuda.cc" if CUDA else "gpu_absent.cc",
+        "trust.cc",
+    ],
+    hdrs = [
+        "batch_norm.h",
+        "bernoulli.h",
+        "convolution.h",
+        "dispatch.h",
+        "gpu.h",
+        "trust.h",
+    ],
+    defines = ["FSL_CUDA"] if CUDA else [],
     deps = [
         ":conv3x3",
-        ":dispatch",
+        ":launch",
+        ":passes",
+        "//fsl/base",
+        "//third_party:libtorch",
     ],
 )

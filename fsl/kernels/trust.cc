@@ -3,10 +3,11 @@
 #include <ATen/TensorOperators.h>
 
 #include <cmath>
-#include <iostream>
 #include <map>
 #include <mutex>
 #include <utility>
+
+#include "fsl/base/log.h"
 
 namespace fsl {
 namespace {
@@ -35,8 +36,8 @@ bool Passes(const std::string& path, at::Device device,
   } catch (const c10::OutOfMemoryError&) {
     throw;
   } catch (const c10::Error& error) {
-    std::cerr << "Warning: " << path << " failed its check on " << device
-              << ", so the slower plain path runs: " << error.msg() << "\n";
+    Warn(c10::str(path, " failed its check on ", device,
+                  ", so the slower plain path runs: ", error.msg()));
     passed = false;
   }
   const std::scoped_lock lock(mutex);

@@ -1,22 +1,8 @@
-cc_library(
-    name = "learner",
-    hdrs = ["learner.h"],
-    visibility = ["//fsl:above_2"],
-    deps = [
-        "//fsl/nn:backbone",
-        "//fsl/nn:functions",
-    ],
-)
+load("//third_party:unity.bzl", "LIGHT", "unity_library")
 
-cc_library(
-    name = "svm",
-    srcs = ["svm.cc"],
-    hdrs = ["svm.h"],
-    visibility = ["//fsl:above_5"],
-    deps = ["//third_party:libtorch"],
-)
+package(default_visibility = ["//fsl:after_learners"])
 
-cc_library(
+unity_library(
     name = "learners",
     srcs = [
         "feat.cc",
@@ -26,12 +12,20 @@ cc_library(
         "metaoptnet.cc",
         "protonet.cc",
         "relationnet.cc",
+        "svm.cc",
     ],
-    hdrs = ["learners.h"],
-    visibility = ["//fsl:above_4"],
+    hdrs = [
+        "learner.h",
+        "learners.h",
+        "svm.h",
+    ],
+    copts = LIGHT,
+    implementation_deps = ["//fsl/proto:learners"],
     deps = [
-        ":learner",
-        ":svm",
-        "//fsl/nn:inner_loop",
+        "//fsl/base",
+        "//fsl/nn",
+        "//fsl/proto:model_config",
+        "//third_party:libtorch",
     ],
+    alwayslink = True,
 )

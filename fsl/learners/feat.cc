@@ -6,6 +6,7 @@
 
 #include "fsl/learners/learner.h"
 #include "fsl/learners/learners.h"
+#include "fsl/proto/learners.pb.h"
 
 namespace fsl {
 namespace {
@@ -51,39 +52,40 @@ Tensor ContrastiveLoss(const Attention& attention, const Tensor& x,
 class Feat : public Learner {
  public:
   explicit Feat(const LearnerSpec& spec)
-      : Learner(spec.backbone), config_(spec.config) {}
+      : Learner(spec.backbone),
+        config_(spec.config.GetExtension(FeatConfig::feat)),
+        temperature_(spec.config.temperature()) {}
 
   Classifier Fit(const Model& model, const Support& support,
                  const Context& context) const override {
-    const Attention attention{WithPrefix(model, "head."), config_.feat()};
+    const Attention attention{WithPrefix(model, "head."), config_};
     const Tensor prototypes = attention(
         ClassMeans(support.encoded, support.labels, support.ways), context);
-    return {.predict =
-                [prototypes,
-                 temperature = config_.temperature()](const Tensor& queries) {
-                  const Tensor scores = -SquaredDistances(queries, prototypes);
-                  return Prediction{scores / temperature, scores, queries};
-                },
-            .loss =
-                [attention, support, context](const Prediction& p,
-                                              const Tensor& labels) {
-                  const Tensor queries =
-                      p.features.expand({p.logits.size(0), -1, -1});
-                  return CrossEntropy(p.logits, labels) +
-                         attention.config.regularizer() *
-                             ContrastiveLoss(
-                                 attention,
-                                 at::cat({support.encoded, queries}, 1),
-                                 at::cat({support.labels, labels}),
-                                 support.ways, context.Fork("regularizer"));
-                }};
+    return {
+        .predict =
+            [prototypes, temperature = temperature_](const Tensor& queries) {
+              const Tensor scores = -SquaredDistances(queries, prototypes);
+              return Prediction{scores / temperature, scores, queries};
+            },
+        .loss =
+            [attention, support, context](const Prediction& p,
+                                          const Tensor& labels) {
+              const Tensor queries =
+                  p.features.expand({p.logits.size(0), -1, -1});
+              return CrossEntropy(p.logits, labels) +
+                     attention.config.regularizer() *
+                         ContrastiveLoss(
+                             attention, at::cat({support.encoded, queries}, 1),
+                             at::cat({support.labels, labels}), support.ways,
+                             context.Fork("regularizer"));
+            }};
   }
 
  private:
   void Declare(Initializer& head) const override {
     const int64_t d = features();
     for (const std::string layer : {"w_qs", "w_ks", "w_vs", "fc"}) {
-      if (layer == "fc" || config_.feat().attention_bias())
+      if (layer == "fc" || config_.attention_bias())
         head.Affine(layer, {d, d});  // for its bias
       head.Normal(layer + ".weight", {d, d}, 1.0 / d);
     }
@@ -91,13 +93,16 @@ class Feat : public Learner {
     head.Constant("layer_norm.bias", {d}, 0);
   }
 
-  LearnerConfig config_;
+  FeatConfig config_;
+  double temperature_;
 };
 
+const RegisteredLearner kFeat({
+    .kind = "FEAT",
+    .about = "Prototypes adapted by self-attention (Ye et al., 2020)",
+    .make = Make<Feat>,
+    .has_temperature = true,
+});
+
 }  // namespace
-
-std::shared_ptr<const Learner> MakeFeat(const LearnerSpec& spec) {
-  return std::make_shared<Feat>(spec);
-}
-
 }  // namespace fsl

@@ -10,6 +10,7 @@
 
 #include "fsl/learners/learner.h"
 #include "fsl/learners/learners.h"
+#include "fsl/proto/learners.pb.h"
 
 namespace fsl {
 namespace {
@@ -44,7 +45,8 @@ Tensor Responsibilities(const Support& support, const Tensor& owner,
 class Imp : public Learner {
  public:
   explicit Imp(const LearnerSpec& spec)
-      : Learner(spec.backbone), config_(spec.config.imp()) {}
+      : Learner(spec.backbone),
+        config_(spec.config.GetExtension(ImpConfig::imp)) {}
 
   Classifier Fit(const Model& model, const Support& support,
                  const Context& /*context*/) const override {
@@ -76,10 +78,11 @@ class Imp : public Learner {
   ImpConfig config_;
 };
 
+const RegisteredLearner kImp({
+    .kind = "IMP",
+    .about = "Several prototypes for a class (Allen et al., 2019)",
+    .make = Make<Imp>,
+});
+
 }  // namespace
-
-std::shared_ptr<const Learner> MakeImp(const LearnerSpec& spec) {
-  return std::make_shared<Imp>(spec);
-}
-
 }  // namespace fsl

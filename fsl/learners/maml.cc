@@ -105,15 +105,15 @@ class Maml : public Learner {
   }
 
   void Declare(Initializer& head) const override {
-    if (config_.kind() == LearnerConfig::PROTOMAML) return;
-    const int64_t rows = config_.kind() == LearnerConfig::MAML ? ways_ : 1;
+    if (config_.kind() == "PROTOMAML") return;
+    const int64_t rows = config_.kind() == "MAML" ? ways_ : 1;
     head.Affine("linear", {rows, features()});
   }
 
   Weights StartingHead(const Model& model, const Support& support,
                        Pass pass) const {
     const int64_t tasks = support.encoded.size(0);
-    if (config_.kind() != LearnerConfig::PROTOMAML) {
+    if (config_.kind() != "PROTOMAML") {
       const Weights& w = model.weights;
       return {{kWeight, Lookup(w, kWeight).expand({tasks, support.ways, -1})},
               {kBias, Lookup(w, kBias).expand({tasks, support.ways})}};
@@ -154,10 +154,31 @@ class Maml : public Learner {
   std::shared_ptr<Replayer> replayer_ = std::make_shared<Replayer>();
 };
 
+const RegisteredLearner kMaml({
+    .kind = "MAML",
+    .about = "Gradient steps from a learned start (Finn et al., 2017)",
+    .make = Make<Maml>,
+    .has_temperature = true,
+    .has_inner_loop = true,
+    .tied_to_ways = true,
+});
+
+const RegisteredLearner kUnicornMaml({
+    .kind = "UNICORN_MAML",
+    .about = "MAML with one head vector for all classes (Ye and Chao, 2021)",
+    .make = Make<Maml>,
+    .has_temperature = true,
+    .has_inner_loop = true,
+});
+
+const RegisteredLearner kProtoMaml({
+    .kind = "PROTOMAML",
+    .about =
+        "MAML whose head starts as prototypes (Triantafillou et al., 2020)",
+    .make = Make<Maml>,
+    .has_temperature = true,
+    .has_inner_loop = true,
+});
+
 }  // namespace
-
-std::shared_ptr<const Learner> MakeMaml(const LearnerSpec& spec) {
-  return std::make_shared<Maml>(spec);
-}
-
 }  // namespace fsl

@@ -9,6 +9,7 @@
 
 #include "fsl/learners/learner.h"
 #include "fsl/learners/learners.h"
+#include "fsl/proto/learners.pb.h"
 
 namespace fsl {
 namespace {
@@ -67,7 +68,8 @@ Tensor EmbedQueries(const Layers& layers, const Tensor& queries,
 class MatchingNet : public Learner {
  public:
   explicit MatchingNet(const LearnerSpec& spec)
-      : Learner(spec.backbone), config_(spec.config.matchingnet()) {}
+      : Learner(spec.backbone),
+        config_(spec.config.GetExtension(MatchingNetConfig::matchingnet)) {}
 
   Classifier Fit(const Model& model, const Support& support,
                  const Context& /*context*/) const override {
@@ -116,10 +118,11 @@ class MatchingNet : public Learner {
   MatchingNetConfig config_;
 };
 
+const RegisteredLearner kMatchingNet({
+    .kind = "MATCHINGNET",
+    .about = "Attention over the supports (Vinyals et al., 2016)",
+    .make = Make<MatchingNet>,
+});
+
 }  // namespace
-
-std::shared_ptr<const Learner> MakeMatchingNet(const LearnerSpec& spec) {
-  return std::make_shared<MatchingNet>(spec);
-}
-
 }  // namespace fsl

@@ -10,6 +10,7 @@
 #include "fsl/learners/learner.h"
 #include "fsl/learners/learners.h"
 #include "fsl/learners/svm.h"
+#include "fsl/proto/learners.pb.h"
 
 namespace fsl {
 namespace {
@@ -19,7 +20,8 @@ using at::Tensor;
 class MetaOptNet : public Learner {
  public:
   explicit MetaOptNet(const LearnerSpec& spec)
-      : Learner(spec.backbone), config_(spec.config.metaoptnet()) {}
+      : Learner(spec.backbone),
+        config_(spec.config.GetExtension(MetaOptNetConfig::metaoptnet)) {}
 
   Classifier Fit(const Model& model, const Support& support,
                  const Context& /*context*/) const override {
@@ -66,10 +68,11 @@ class MetaOptNet : public Learner {
   MetaOptNetConfig config_;
 };
 
+const RegisteredLearner kMetaOptNet({
+    .kind = "METAOPTNET",
+    .about = "An SVM or ridge regression on the supports (Lee et al., 2019)",
+    .make = Make<MetaOptNet>,
+});
+
 }  // namespace
-
-std::shared_ptr<const Learner> MakeMetaOptNet(const LearnerSpec& spec) {
-  return std::make_shared<MetaOptNet>(spec);
-}
-
 }  // namespace fsl

@@ -27,10 +27,12 @@ class ProtoNet : public Learner {
   double temperature_;
 };
 
+const RegisteredLearner kProtoNet({
+    .kind = "PROTONET",
+    .about = "The nearest class mean (Snell et al., 2017)",
+    .make = Make<ProtoNet>,
+    .has_temperature = true,
+});
+
 }  // namespace
-
-std::shared_ptr<const Learner> MakeProtoNet(const LearnerSpec& spec) {
-  return std::make_shared<ProtoNet>(spec);
-}
-
 }  // namespace fsl

@@ -91,10 +91,11 @@ class RelationNet : public Learner {
   }
 };
 
+const RegisteredLearner kRelationNet({
+    .kind = "RELATIONNET",
+    .about = "A network that compares maps (Sung et al., 2018)",
+    .make = Make<RelationNet>,
+});
+
 }  // namespace
-
-std::shared_ptr<const Learner> MakeRelationNet(const LearnerSpec& spec) {
-  return std::make_shared<RelationNet>(spec);
-}
-
 }  // namespace fsl

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "fsl/kernels/coins.h"
+#include "fsl/kernels/bernoulli.h"
 
 namespace fsl {
 
@@ -16,7 +16,7 @@ Tensor Dropout(const Tensor& x, double rate, RandomKey key,
                const Tensor& salt) {
   if (rate == 0) return x;
   const Tensor kept =
-      Coins(x.sizes(), x.new_full({}, 1 - rate, at::kDouble), key, salt);
+      Bernoulli(x.sizes(), x.new_full({}, 1 - rate, at::kDouble), key, salt);
   return x * kept / (1 - rate);
 }
 
@@ -28,8 +28,8 @@ Tensor DropBlock(const Tensor& x, const Tensor& rate, int64_t block,
   const Tensor probability =
       rate * (side * side) / (block * block * corners * corners);
   const Tensor seeds =
-      Coins({x.size(0), x.size(1) * x.size(2), corners, corners}, probability,
-            key, salt);
+      Bernoulli({x.size(0), x.size(1) * x.size(2), corners, corners},
+                probability, key, salt);
   const int64_t pad = block - 1;
   const Tensor dropped = at::max_pool2d(
       at::constant_pad_nd(seeds.to(at::kFloat), {pad, pad, pad, pad}), block,

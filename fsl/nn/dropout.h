@@ -1,5 +1,5 @@
-// Dropout whose masks are pure functions of a key, and of the salt that coins.h
-// describes. Each model, the leading axis, has its own sequence.
+// Dropout whose masks are pure functions of a key, and of the salt that
+// bernoulli.h describes. Each model, the leading axis, has its own sequence.
 
 #ifndef FSL_NN_DROPOUT_H_
 #define FSL_NN_DROPOUT_H_

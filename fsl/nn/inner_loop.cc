@@ -16,10 +16,10 @@ Weights Detached(const Weights& weights) {
   return Map(weights, [](const Tensor& t) { return t.detach(); });
 }
 
-// weights - rate slopes, where there is a slope.
-Weights Moved(Weights weights, const Weights& slopes, double rate) {
-  for (const auto& [name, slope] : slopes) {
-    weights[name] = weights.at(name).sub(slope, rate);
+// weights - rate gradients, where there is a gradient.
+Weights Stepped(Weights weights, const Weights& gradients, double rate) {
+  for (const auto& [name, gradient] : gradients) {
+    weights[name] = weights.at(name).sub(gradient, rate);
   }
   return weights;
 }
@@ -28,8 +28,8 @@ Weights Moved(Weights weights, const Weights& slopes, double rate) {
 enum Part : uint8_t { kWeights, kStatistics, kFixed, kData, kPath };
 
 // From the start to the end, with the path in second order.
-Bundle Walk(const InnerProblem& problem, const Descent& descent,
-            const Bundle& start) {
+Bundle Unroll(const InnerProblem& problem, const Descent& descent,
+              const Bundle& start) {
   const c10::AutoGradMode with_gradients(true);
   Bundle b = start;
   for (int i = 0; i < descent.steps; ++i) {
@@ -38,7 +38,7 @@ Bundle Walk(const InnerProblem& problem, const Descent& descent,
     const InnerLoss loss =
         problem.loss({Merge(current, b[kFixed]), b[kStatistics]}, b[kData], i);
     b[kWeights] =
-        Moved(b[kWeights], Gradient(loss.value, current), descent.rate);
+        Stepped(b[kWeights], Gradient(loss.value, current), descent.rate);
     b[kStatistics] = Merge(b[kStatistics], loss.statistics);
   }
   return b;
@@ -46,8 +46,8 @@ Bundle Walk(const InnerProblem& problem, const Descent& descent,
 
 // A step w - rate g(w) takes a later gradient v to v - rate d(g . v)/dw. Here
 // kWeights is v, for the adapted and the fixed weights.
-Bundle WalkBack(const InnerProblem& problem, const Descent& descent,
-                const Bundle& b) {
+Bundle Backpropagate(const InnerProblem& problem, const Descent& descent,
+                     const Bundle& b) {
   const c10::AutoGradMode with_gradients(true);
   Weights v = b[kWeights];
   for (int i = descent.steps - 1; i >= 0; --i) {
@@ -58,19 +58,19 @@ Bundle WalkBack(const InnerProblem& problem, const Descent& descent,
     for (const auto& [name, g] : Gradient(loss, current, Graph::kExtended)) {
       product = product + (g * v.at(name)).sum();
     }
-    v = Moved(v, Gradient(product, all), descent.rate);
+    v = Stepped(v, Gradient(product, all), descent.rate);
   }
   return {v};
 }
 
-struct Journey : torch::CustomClassHolder {
-  // A recording may outlive the journey, so the function holds only the loss.
-  Bundle Run(const char* way, decltype(&WalkBack) walk,
+struct InnerLoop : torch::CustomClassHolder {
+  // A recording may outlive the loop, so the function holds only the loss.
+  Bundle Run(const char* way, decltype(&Backpropagate) pass,
              const Bundle& from) const {
     return problem.replayer->Run(
         c10::str(way, descent.steps, " ", descent.rate, " ",
                  descent.second_order),
-        std::bind_front(walk, InnerProblem{problem.loss, {}, nullptr}, descent),
+        std::bind_front(pass, InnerProblem{problem.loss, {}, nullptr}, descent),
         from);
   }
 
@@ -83,13 +83,13 @@ struct Journey : torch::CustomClassHolder {
 
 // From the adapted and the fixed weights, in the order of their names, to the
 // same after the last step.
-struct Descended : torch::autograd::Function<Descended> {
+struct InnerLoopFunction : torch::autograd::Function<InnerLoopFunction> {
   static variable_list forward(AutogradContext* context,
                                at::TensorList /*weights*/,
-                               const c10::intrusive_ptr<Journey>& journey) {
-    context->saved_data["journey"] = c10::IValue::make_capsule(journey);
-    Bundle& b = journey->bundle;
-    b = journey->Run("down", Walk, b);
+                               const c10::intrusive_ptr<InnerLoop>& loop) {
+    context->saved_data["loop"] = c10::IValue::make_capsule(loop);
+    Bundle& b = loop->bundle;
+    b = loop->Run("forward", Unroll, b);
     variable_list outputs;
     for (auto& [name, tensor] : Merge(b[kWeights], b[kFixed])) {
       outputs.push_back(tensor.detach());
@@ -99,21 +99,21 @@ struct Descended : torch::autograd::Function<Descended> {
 
   static variable_list backward(AutogradContext* context,
                                 variable_list gradients) {
-    const auto journey = c10::static_intrusive_pointer_cast<Journey>(
-        context->saved_data["journey"].toCapsule());
-    if (journey->descent.second_order) {
+    const auto loop = c10::static_intrusive_pointer_cast<InnerLoop>(
+        context->saved_data["loop"].toCapsule());
+    if (loop->descent.second_order) {
       TORCH_CHECK(!at::GradMode::is_enabled(),
                   "Descend has no second derivative");
-      Bundle b = journey->bundle;
+      Bundle b = loop->bundle;
       b[kWeights] = Merge(b[kWeights], b[kFixed]);
       auto gradient = gradients.begin();
       for (auto& [name, tensor] : b[kWeights]) tensor = *gradient++;
-      b = journey->Run("back", WalkBack, b);
+      b = loop->Run("backward", Backpropagate, b);
       gradients.clear();
       for (const auto& [name, tensor] : b[kWeights])
         gradients.push_back(tensor);
     }
-    gradients.emplace_back();  // for the journey
+    gradients.emplace_back();  // for the loop
     return gradients;
   }
 };
@@ -124,19 +124,19 @@ struct Descended : torch::autograd::Function<Descended> {
 
 Model Descend(const Model& start, const Weights& fixed,
               const InnerProblem& problem, const Descent& descent) {
-  const auto journey = c10::make_intrusive<Journey>();
-  journey->problem = problem;
-  journey->descent = descent;
-  journey->descent.second_order &= c10::GradMode::is_enabled();
-  journey->bundle = {Detached(start.weights), start.statistics, Detached(fixed),
-                     Detached(problem.data)};
+  const auto loop = c10::make_intrusive<InnerLoop>();
+  loop->problem = problem;
+  loop->descent = descent;
+  loop->descent.second_order &= c10::GradMode::is_enabled();
+  loop->bundle = {Detached(start.weights), start.statistics, Detached(fixed),
+                  Detached(problem.data)};
   Weights all = Merge(start.weights, fixed);
   variable_list list;
   for (const auto& [name, tensor] : all) list.push_back(tensor);
-  list = Descended::apply(at::TensorList(list), journey);
+  list = InnerLoopFunction::apply(at::TensorList(list), loop);
   auto output = list.begin();
   for (auto& [name, tensor] : all) tensor = *output++;
-  return {all, journey->bundle[kStatistics]};
+  return {all, loop->bundle[kStatistics]};
 }
 
 Model DescendUnrolled(const Model& start, const Weights& fixed,
@@ -149,10 +149,10 @@ Model DescendUnrolled(const Model& start, const Weights& fixed,
         Map(model.weights, [](const Tensor& t) { return t.alias(); });
     const InnerLoss loss = problem.loss(
         {Merge(current, fixed), model.statistics}, problem.data, i);
-    const Weights slopes =
+    const Weights gradients =
         Gradient(loss.value, current,
                  descent.second_order ? Graph::kExtended : Graph::kFreed);
-    model = {Moved(current, slopes, descent.rate),
+    model = {Stepped(current, gradients, descent.rate),
              Merge(model.statistics, loss.statistics)};
   }
   return {Merge(model.weights, fixed), model.statistics};

@@ -10,7 +10,7 @@ namespace {
 
 using at::Tensor;
 
-constexpr char kPath[] = "graph replay";
+constexpr char kFastPath[] = "graph replay";
 // The second shows a value that was captured and should not have been.
 constexpr int kChecks = 2;
 
@@ -48,7 +48,7 @@ Bundle Replayer::Run(const std::string& label, const Function& f,
                      const Bundle& inputs) {
   const c10::NoGradGuard no_gradients;
   const at::Device device = inputs.at(0).begin()->second.device();
-  if ((device.is_cpu() && !imitated_on_cpu) || !Trusted(kPath, device)) {
+  if ((device.is_cpu() && !imitated_on_cpu) || !Trusted(kFastPath, device)) {
     return f(inputs);
   }
   Recording& r = recordings_[label + Shapes(inputs)];
@@ -61,7 +61,7 @@ Bundle Replayer::Run(const std::string& label, const Function& f,
   }
 
   Bundle plain = Cloned(f(r.inputs));
-  const bool passed = Passes(kPath, device, [&] {
+  const bool passed = Passes(kFastPath, device, [&] {
     if (!r.replay) {
       const std::function<void()> work = [f, &r] { r.outputs = f(r.inputs); };
       r.replay = device.is_cpu() ? work : CaptureGraph(device, work);

@@ -1,44 +1,19 @@
-cc_library(
-    name = "objective",
-    srcs = ["objective.cc"],
-    hdrs = ["objective.h"],
-    visibility = ["//fsl:above_3"],
-    deps = [
-        "//fsl/data:loader",
-        "//fsl/learners:learner",
-    ],
-)
+load("//third_party:unity.bzl", "LIGHT", "unity_library")
 
-cc_library(
-    name = "mda",
-    srcs = [
-        "mda.cc",
-        "mkd.cc",
-    ],
-    hdrs = [
-        "mda.h",
-        "mkd.h",
-    ],
-    visibility = ["//fsl:above_3"],
-    deps = [
-        ":objective",
-        "//fsl/config:meaning",
-        "//fsl/proto:objective_config",
-    ],
-)
+package(default_visibility = ["//fsl:after_objectives"])
 
-cc_library(
+unity_library(
     name = "objectives",
-    srcs = [
-        "episodic.cc",
-        "llc.cc",
-        "mlmt.cc",
-        "supervised.cc",
-    ],
-    hdrs = ["objectives.h"],
-    visibility = ["//fsl:above_4"],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    copts = LIGHT,
     deps = [
-        ":mda",
-        ":objective",
+        "//fsl/data",
+        "//fsl/learners",
+        "//fsl/proto:data_config",
+        "//fsl/proto:objectives",
+        "//third_party:abseil",
+        "//third_party:libtorch",
     ],
+    alwayslink = True,
 )

@@ -2,16 +2,24 @@
 
 #include "fsl/objectives/objective.h"
 #include "fsl/objectives/objectives.h"
+#include "fsl/proto/objectives.pb.h"
 
 namespace fsl {
 namespace {
 
+StepDemand EpisodicDemand(const ObjectiveConfig& all,
+                          const EpisodeConfig& shape) {
+  const EpisodicConfig& config = all.GetExtension(EpisodicConfig::episodic);
+  if (!config.mlmt_sized()) return {shape, config.tasks()};
+  return {MlmtSized(shape), config.tasks(), kMlmtStep};
+}
+
 class Episodic : public Objective {
  public:
   explicit Episodic(const ObjectiveSpec& spec)
-      : config_(spec.config.episodic()),
+      : config_(spec.config.GetExtension(EpisodicConfig::episodic)),
         learner_(spec.learner),
-        shape_(config_.mlmt_sized() ? MlmtSized(spec.shape) : spec.shape) {}
+        shape_(EpisodicDemand(spec.config, spec.shape).episode) {}
 
   Model Init(RandomKey key) const override { return learner_->Init(key); }
 
@@ -42,10 +50,12 @@ class Episodic : public Objective {
   EpisodeConfig shape_;
 };
 
+const RegisteredObjective kEpisodic({
+    .kind = "EPISODIC",
+    .about = "The learner's own loss on independent episodes",
+    .make = Make<Episodic>,
+    .demand = EpisodicDemand,
+});
+
 }  // namespace
-
-std::shared_ptr<const Objective> MakeEpisodic(const ObjectiveSpec& spec) {
-  return std::make_shared<Episodic>(spec);
-}
-
 }  // namespace fsl

@@ -5,6 +5,7 @@
 
 #include "fsl/objectives/objective.h"
 #include "fsl/objectives/objectives.h"
+#include "fsl/proto/objectives.pb.h"
 
 namespace fsl {
 namespace {
@@ -44,7 +45,7 @@ Tensor ConsistencyLoss(const LlcConfig& config, const Tensor& outputs) {
 class Llc : public Objective {
  public:
   explicit Llc(const ObjectiveSpec& spec)
-      : config_(spec.config.llc()),
+      : config_(spec.config.GetExtension(LlcConfig::llc)),
         learner_(spec.learner),
         shape_(spec.shape) {}
 
@@ -93,10 +94,26 @@ class Llc : public Objective {
   EpisodeConfig shape_;
 };
 
-}  // namespace
-
-std::shared_ptr<const Objective> MakeLlc(const ObjectiveSpec& spec) {
-  return std::make_shared<Llc>(spec);
+absl::Status CheckLatents(const ObjectiveConfig& config,
+                          const LearnerEntry& learner) {
+  if (learner.has_inner_loop ||
+      !config.GetExtension(LlcConfig::llc).on_latents())
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "objective.llc.on_latents needs features that depend on the supports. "
+      "Use a learner of the MAML family.");
 }
 
+const RegisteredObjective kLlc({
+    .kind = "LLC",
+    .about = "Learn to Learn Consistently: agreement between augmented views",
+    .make = Make<Llc>,
+    .demand =
+        [](const ObjectiveConfig& config, const EpisodeConfig& shape) {
+          return StepDemand{shape, config.GetExtension(LlcConfig::llc).views()};
+        },
+    .check = CheckLatents,
+});
+
+}  // namespace
 }  // namespace fsl

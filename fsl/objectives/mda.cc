@@ -7,8 +7,6 @@
 #include <cmath>
 #include <limits>
 
-#include "fsl/config/meaning.h"
-
 namespace fsl {
 namespace {
 

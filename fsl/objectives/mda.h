@@ -8,7 +8,7 @@
 #include <cstdint>
 
 #include "fsl/objectives/objective.h"
-#include "fsl/proto/objective_config.pb.h"
+#include "fsl/proto/objectives.pb.h"
 
 namespace fsl {
 
@@ -34,6 +34,12 @@ at::Tensor MdaLoss(const MdaConfig& config, const Model& model,
 // Both are [B, N], with the `sources` source queries first.
 at::Tensor MddLoss(const at::Tensor& main, const at::Tensor& auxiliary,
                    int64_t sources, double margin);
+
+inline double ReversalCeiling(const MdaConfig& config) {
+  return config.kind() == MdaConfig::CDAN && !config.has_reversal()
+             ? 1
+             : config.reversal();
+}
 
 // The gradient reversal's coefficient when the share `progress` of the run is
 // done.

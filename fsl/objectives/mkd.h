@@ -4,7 +4,7 @@
 #define FSL_OBJECTIVES_MKD_H_
 
 #include "fsl/learners/learner.h"
-#include "fsl/proto/objective_config.pb.h"
+#include "fsl/proto/objectives.pb.h"
 
 namespace fsl {
 

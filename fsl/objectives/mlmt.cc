@@ -7,6 +7,7 @@
 #include "fsl/objectives/mkd.h"
 #include "fsl/objectives/objective.h"
 #include "fsl/objectives/objectives.h"
+#include "fsl/proto/objectives.pb.h"
 
 namespace fsl {
 namespace {
@@ -16,7 +17,7 @@ using at::Tensor;
 class Mlmt : public Objective {
  public:
   explicit Mlmt(const ObjectiveSpec& spec)
-      : config_(spec.config.mlmt()),
+      : config_(spec.config.GetExtension(MlmtConfig::mlmt)),
         learner_(spec.learner),
         shape_(spec.shape) {}
 
@@ -80,10 +81,21 @@ class Mlmt : public Objective {
   EpisodeConfig shape_;
 };
 
+const RegisteredObjective kMlmt({
+    .kind = "MLMT",
+    .about = "Meta-Learning across Meta-Tasks: adaptation and distillation",
+    .make = Make<Mlmt>,
+    .demand =
+        [](const ObjectiveConfig&, const EpisodeConfig& shape) {
+          return StepDemand{MlmtSized(shape), 1, kMlmtStep};
+        },
+    .resolve =
+        [](ObjectiveConfig& config) {
+          MdaConfig& mda =
+              *config.MutableExtension(MlmtConfig::mlmt)->mutable_mda();
+          mda.set_reversal(ReversalCeiling(mda));
+        },
+});
+
 }  // namespace
-
-std::shared_ptr<const Objective> MakeMlmt(const ObjectiveSpec& spec) {
-  return std::make_shared<Mlmt>(spec);
-}
-
 }  // namespace fsl

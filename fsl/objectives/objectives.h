@@ -1,17 +1,18 @@
-// The objectives, each defined in the file of its name.
+// The objectives. Each registers an entry in the file of its name.
 
 #ifndef FSL_OBJECTIVES_OBJECTIVES_H_
 #define FSL_OBJECTIVES_OBJECTIVES_H_
 
 #include <cstdint>
 #include <memory>
+#include <string>
 
-#include "fsl/proto/objective_config.pb.h"
+#include "absl/status/status.h"
+#include "fsl/learners/learners.h"
+#include "fsl/proto/data_config.pb.h"
 
 namespace fsl {
 
-class Backbone;
-class Learner;
 class Objective;
 
 struct ObjectiveSpec {
@@ -20,21 +21,37 @@ struct ObjectiveSpec {
   EpisodeConfig shape;  // N, K and Q in training
 };
 
-std::shared_ptr<const Objective> MakeEpisodic(const ObjectiveSpec& spec);
-std::shared_ptr<const Objective> MakeLlc(const ObjectiveSpec& spec);
-std::shared_ptr<const Objective> MakeMlmt(const ObjectiveSpec& spec);
+// What one training step samples.
+struct StepDemand {
+  EpisodeConfig episode;          // the classes, and the images of each
+  int models = 1;                 // tasks or views, each of that size
+  std::string name = "training";  // for messages
+};
 
+// All that other code knows of an objective.
+struct ObjectiveEntry {
+  std::string kind;   // in configs, such as "LLC"
+  std::string about;  // a line, with its paper
+  std::shared_ptr<const Objective> (*make)(const ObjectiveSpec&) = nullptr;
+
+  StepDemand (*demand)(const ObjectiveConfig&, const EpisodeConfig& shape) =
+      [](const ObjectiveConfig&, const EpisodeConfig& shape) {
+        return StepDemand{shape};
+      };
+  // Refuses a learner that it cannot train with these settings.
+  absl::Status (*check)(const ObjectiveConfig&, const LearnerEntry&) = nullptr;
+  // Writes out the defaults that depend on other settings.
+  void (*resolve)(ObjectiveConfig&) = nullptr;
+};
+using RegisteredObjective = Registered<ObjectiveEntry>;
+
+// Both throw if the kind is unknown, which CheckConfig refuses.
+inline const ObjectiveEntry& EntryOf(const ObjectiveConfig& config) {
+  return RegisteredObjective::All().at(config.kind());
+}
 inline std::shared_ptr<const Objective> MakeObjective(
     const ObjectiveSpec& spec) {
-  switch (spec.config.kind()) {
-    case ObjectiveConfig::EPISODIC:
-      return MakeEpisodic(spec);
-    case ObjectiveConfig::LLC:
-      return MakeLlc(spec);
-    case ObjectiveConfig::MLMT:
-      return MakeMlmt(spec);
-  }
-  return nullptr;
+  return EntryOf(spec.config).make(spec);
 }
 
 // Pre-training: a linear classifier over all `classes` training classes.

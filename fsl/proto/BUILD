@@ -20,12 +20,24 @@ cc_proto(
 )
 
 cc_proto(
-    name = "objective_config",
-    src = "objective_config.proto",
+    name = "learners",
+    src = "learners.proto",
     deps = [
-        ":data_config",
+        ":model_config",
         ":options",
     ],
+    alwayslink = True,
+)
+
+cc_proto(
+    name = "objectives",
+    src = "objectives.proto",
+    deps = [
+        ":data_config",
+        ":model_config",
+        ":options",
+    ],
+    alwayslink = True,
 )
 
 cc_proto(
@@ -34,7 +46,6 @@ cc_proto(
     deps = [
         ":data_config",
         ":model_config",
-        ":objective_config",
         ":options",
     ],
 )

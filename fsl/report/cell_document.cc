@@ -7,16 +7,17 @@
 #include "fsl/base/process.h"
 #include "fsl/base/status.h"
 #include "fsl/config/meaning.h"
+#include "fsl/report/table_document.h"
 
 namespace fsl {
 namespace {
 
-std::string TargetCommand(const std::string& benchmark,
+std::string TargetCommand(const Table& table, const std::string& benchmark,
                           std::span<const CellRecord> records) {
   const CellRecord& cell = records[0];
   std::string command = absl::StrCat(
-      "tools/bazel run ", ShellWord("//experiments:" + cell.experiment),
-      " -- --scale=", ShellWord(cell.scale), " --seeds=",
+      RunCommand(cell.experiment, table), " --scale=", ShellWord(cell.scale),
+      " --seeds=",
       absl::StrJoin(records, ",", [](auto* out, const auto& record) {
         absl::StrAppend(out, record.seed);
       }));
@@ -79,7 +80,8 @@ absl::StatusOr<Document> CellDocument(const Tracker& tracker,
   Document configs;
   if (!row.IsImported() && !table.definition.sweep()) {
     commands =
-        TargetCommand(BenchmarkOf(table.definition, definition), records) +
+        TargetCommand(table.definition,
+                      BenchmarkOf(table.definition, definition), records) +
         "\n";
   }
   for (size_t i = 0; i < records.size(); ++i) {

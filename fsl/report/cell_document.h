@@ -2,8 +2,8 @@
 #define FSL_REPORT_CELL_DOCUMENT_H_
 
 #include "absl/status/statusor.h"
+#include "fsl/analysis/measured_table.h"
 #include "fsl/report/document.h"
-#include "fsl/report/measured_table.h"
 
 namespace fsl {
 

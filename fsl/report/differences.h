@@ -4,8 +4,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "fsl/analysis/lineage.h"
 #include "fsl/report/document.h"
-#include "fsl/report/lineage.h"
 
 namespace fsl {
 

@@ -11,12 +11,6 @@ void Slice(size_t begin, size_t end, Line& line) {
   line.erase(line.begin() + 1, line.begin() + begin);
 }
 
-bool IsBlankDetail(const Line& line) {
-  return line.front().text.starts_with(kDetail) &&
-         std::all_of(line.begin() + 1, line.end(),
-                     [](const Entry& entry) { return entry.text.empty(); });
-}
-
 // With each column's padding and rule.
 std::vector<size_t> Widths(const Tabular& table) {
   std::vector<size_t> widths(table.header.size());
@@ -31,6 +25,12 @@ std::vector<size_t> Widths(const Tabular& table) {
 }
 
 }  // namespace
+
+bool IsBlankDetail(const Line& line) {
+  return line.front().text.starts_with(kDetail) &&
+         std::all_of(line.begin() + 1, line.end(),
+                     [](const Entry& entry) { return entry.text.empty(); });
+}
 
 std::string_view Name(Mark mark) {
   constexpr std::string_view kNames[] = {

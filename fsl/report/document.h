@@ -4,6 +4,7 @@
 #define FSL_REPORT_DOCUMENT_H_
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -40,6 +41,8 @@ using Line = std::vector<Entry>;
 
 // Starts the first entry of a line that belongs to the one above.
 inline constexpr char kDetail[] = "  ↳ ";
+// Whether it is such a line, and has nothing to show.
+bool IsBlankDetail(const Line& line);
 
 struct Tabular {
   struct Section {
@@ -80,6 +83,9 @@ struct Code {
 
 using Block = std::variant<Heading, Paragraph, Note, Items, Code, Tabular>;
 using Document = std::vector<Block>;
+
+// Takes each document of a long piece of work as soon as it is ready.
+using Viewer = std::function<void(const Document&)>;
 
 template <typename... Parts>
 Paragraph Say(const Parts&... parts) {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "fsl/analysis/measured_table.h"
 #include "fsl/report/gnuplot.h"
-#include "fsl/report/measured_table.h"
 
 namespace fsl {
 

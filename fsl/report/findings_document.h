@@ -3,8 +3,8 @@
 
 #include <span>
 
+#include "fsl/analysis/findings.h"
 #include "fsl/report/document.h"
-#include "fsl/report/findings.h"
 
 namespace fsl {
 

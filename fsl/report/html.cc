@@ -11,7 +11,7 @@ std::string Element(std::string_view tag, std::string_view html) {
   return absl::StrCat("<", tag, ">", html, "</", tag, ">");
 }
 
-std::string Row(const Line& line, std::string_view tag) {
+std::string HtmlRow(const Line& line, std::string_view tag) {
   std::string html =
       line[0].text.starts_with(kDetail) ? "<tr class=detail>" : "<tr>";
   for (const auto& [text, mark, anchor] : line) {
@@ -26,15 +26,15 @@ std::string Row(const Line& line, std::string_view tag) {
   return html + "</tr>\n";
 }
 
-std::string Table(const Tabular& table) {
-  std::string html = Element("thead", Row(table.header, "th"));
+std::string HtmlTable(const Tabular& table) {
+  std::string html = Element("thead", HtmlRow(table.header, "th"));
   for (const auto& [title, lines] : table.sections) {
     std::string body;
     if (!title.empty()) {
       body = absl::StrFormat("<tr><th colspan=%d>%s</th></tr>\n",
                              table.header.size(), EscapeHtml(title));
     }
-    for (const Line& line : lines) body += Row(line, "td");
+    for (const Line& line : lines) body += HtmlRow(line, "td");
     html += Element("tbody", body);
   }
   return "<div class=scroll>" + Element("table", html) + "</div>";
@@ -75,7 +75,7 @@ std::string Html(const Document& document) {
         return Element("ul", html);
       },
       [](const Code& code) { return Element("pre", EscapeHtml(code.text)); },
-      [](const Tabular& table) { return Table(table); }};
+      [](const Tabular& table) { return HtmlTable(table); }};
   std::string html;
   for (const Block& block : document) html += std::visit(render, block) + "\n";
   return html;

@@ -64,7 +64,7 @@ std::string Escape(std::string_view text) {
                                      {kDetail, R"(\quad )"}});
 }
 
-std::string Row(const Line& line) {
+std::string LatexRow(const Line& line) {
   const auto append = [](std::string* out, const Entry& entry) {
     *out += entry.mark == Mark::kPlain || entry.text.empty()
                 ? Escape(entry.text)
@@ -78,14 +78,14 @@ std::string LongTable(const Tabular& table) {
   const size_t columns = table.header.size();
   std::string text = absl::StrCat(
       "{\\small\\begin{longtable}[l]{l", std::string(columns - 1, 'r'),
-      "}\n\\toprule\n", Row(table.header), "\\endhead\n");
+      "}\n\\toprule\n", LatexRow(table.header), "\\endhead\n");
   for (const auto& [title, lines] : table.sections) {
     text += "\\midrule\n";
     if (!title.empty()) {
       absl::StrAppend(&text, "\\multicolumn{", columns, "}{l}{\\textsl{",
                       Escape(title), "}} \\\\*\n");
     }
-    for (const Line& line : lines) text += Row(line);
+    for (const Line& line : lines) text += LatexRow(line);
   }
   return text + "\\bottomrule\n\\end{longtable}}\n";
 }

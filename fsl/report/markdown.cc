@@ -79,7 +79,7 @@ std::string Padded(const Grid& grid, std::span<const size_t> widths) {
   return table;
 }
 
-Grid Texts(const Line& header, std::span<const Tabular::Section> sections) {
+Grid GridOf(const Line& header, std::span<const Tabular::Section> sections) {
   Grid grid;
   const auto add = [&](const Line& line) {
     grid.emplace_back();
@@ -100,8 +100,8 @@ std::string Sections(const Tabular& table) {
       parts.push_back(std::string(table.level, '#') + " " +
                       EscapeMarkdown(table.sections[i].title) + "\n");
     for (const Tabular& page : pages) {
-      parts.push_back(Padded(Texts(page.header, {&page.sections[i], 1}),
-                             ColumnWidths(Texts(page.header, page.sections))));
+      parts.push_back(Padded(GridOf(page.header, {&page.sections[i], 1}),
+                             ColumnWidths(GridOf(page.header, page.sections))));
     }
   }
   return absl::StrJoin(parts, "\n");

@@ -9,8 +9,8 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "fsl/analysis/measured_table.h"
 #include "fsl/report/gnuplot.h"
-#include "fsl/report/measured_table.h"
 
 namespace fsl {
 

@@ -1,4 +1,4 @@
-// Panels of the arrays that fsl/eval/exhibits.h describes.
+// Panels of the arrays that fsl/eval/visualizations.h describes.
 
 #include "absl/strings/str_format.h"
 #include "fsl/base/status.h"

@@ -11,7 +11,7 @@
 namespace fsl {
 namespace {
 
-absl::StatusOr<std::vector<MeasuredTable>> Gather(
+absl::StatusOr<std::vector<MeasuredTable>> MeasureTables(
     const Tracker& tracker, const ReportRequest& request) {
   std::vector<std::string> experiments = request.experiments;
   if (experiments.empty()) {
@@ -42,7 +42,7 @@ absl::StatusOr<std::vector<MeasuredTable>> Gather(
 absl::StatusOr<std::string> Report(const Tracker& tracker,
                                    const ReportRequest& request) {
   using enum ReportFormat;
-  FSL_ASSIGN_OR_RETURN(const auto tables, Gather(tracker, request));
+  FSL_ASSIGN_OR_RETURN(const auto tables, MeasureTables(tracker, request));
   if (request.format == kHtml)
     return HtmlPage(tracker, tables, request.gnuplot);
   if (request.format == kClaimsCsv) return QueryCsv(ClaimRows(tables));

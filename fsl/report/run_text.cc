@@ -10,8 +10,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "fsl/analysis/lineage.h"
 #include "fsl/base/status.h"
-#include "fsl/report/lineage.h"
 #include "fsl/report/markdown.h"
 #include "fsl/tracking/records.h"
 #include "fsl/tracking/store.h"
@@ -145,6 +145,22 @@ absl::StatusOr<std::string> RunText(const Tracker& tracker,
                       ChainText(chain, store), CurvesText(run, points),
                       CellsText(cells), AttemptsText(attempts),
                       Section("Config", CodeBlock(run.config)));
+}
+
+std::string RunLines(const Lineage& runs,
+                     const std::vector<MetricSummary>& metrics) {
+  std::string text;
+  for (const RunRecord& run : runs)
+    absl::StrAppendFormat(&text, "%-8s  %s  %s\n", Name(run.stage), run.id,
+                          run.summary);
+  for (const MetricSummary& metric : metrics) {
+    absl::StrAppendFormat(&text, "%s: %.2f ± %.2f %s over %d episodes of %s\n",
+                          metric.name, metric.mean, metric.ci95, metric.unit,
+                          metric.episodes, runs.back().dataset);
+  }
+  if (runs.back().may_have_seen_test_classes)
+    absl::StrAppend(&text, "It ", kSeenMark, ".\n");
+  return text;
 }
 
 }  // namespace fsl

@@ -14,6 +14,10 @@ namespace fsl {
 absl::StatusOr<std::string> RunText(const Tracker& tracker,
                                     const RunRecord& run);
 
+// A line for each run, and one for each metric of the last.
+std::string RunLines(const Lineage& runs,
+                     const std::vector<MetricSummary>& metrics);
+
 }  // namespace fsl
 
 #endif  // FSL_REPORT_RUN_TEXT_H_

@@ -12,9 +12,10 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "fsl/analysis/claims.h"
+#include "fsl/base/process.h"
 #include "fsl/base/status.h"
 #include "fsl/config/backbone_name.h"
-#include "fsl/report/claims.h"
 #include "fsl/report/findings_document.h"
 #include "fsl/report/table_figures.h"
 
@@ -71,7 +72,7 @@ std::set<std::string> DataItems(const MeasuredTable& table) {
   return items;
 }
 
-Items Facts(const MeasuredTable& table) {
+Items TableFacts(const MeasuredTable& table) {
   const TableSelection& selection = table.selection;
   Texts items = {absl::StrCat("Scale: ", selection.scale, "; numerics version ",
                               selection.numerics_version)};
@@ -225,8 +226,7 @@ std::string ScaleNote(const TableSelection& selection, const Table& table) {
            "other, not with the published figures; `--scale=paper` follows the "
            "papers' protocol.";
   }
-  const std::string run =
-      "    tools/bazel run //experiments:" + selection.experiment;
+  const std::string run = "    " + RunCommand(selection.experiment, table);
   return absl::StrCat(
       "**These demo figures are not the papers' experiment, and say nothing "
       "about their claims.** "
@@ -236,8 +236,8 @@ std::string ScaleNote(const TableSelection& selection, const Table& table) {
       "--db=results/published.db\n"
       "    tools/bazel run //tools:fsl -- data import PATH "
       "--name=mini_imagenet\n",
-      run, " -- --scale=small  # Conv4; hours on a CPU\n", run,
-      " -- --scale=paper  # far beyond a CPU; see --dry_run");
+      run, " --scale=small  # Conv4; hours on a CPU\n", run,
+      " --scale=paper  # far beyond a CPU; see --dry_run");
 }
 
 // Each of its paragraphs is text, or code that is indented by four spaces.
@@ -253,13 +253,14 @@ void AddNote(std::string_view markdown, Document& document) {
   }
 }
 
-Heading Title(const MeasuredTable& table) {
+Heading TableTitle(const MeasuredTable& table) {
   const std::string& title = table.definition.title();
   return {2, title.empty() ? table.selection.experiment : title};
 }
 
 Document Figures(const MeasuredTable& table) {
-  Document document = {Title(table), Facts(table), TableFigures(table)};
+  Document document = {TableTitle(table), TableFacts(table),
+                       TableFigures(table)};
   AddProblems(table, document);
   return document;
 }
@@ -316,6 +317,11 @@ absl::StatusOr<Document> ClosingDocument(
     document.emplace_back(Note{"For verdicts, run this with `--seeds=0,1,2`."});
   }
   return document;
+}
+
+std::string RunCommand(const std::string& experiment, const Table& table) {
+  if (table.has_given_as()) return "fsl run " + ShellWord(table.given_as());
+  return "tools/bazel run " + ShellWord("//experiments:" + experiment) + " --";
 }
 
 }  // namespace fsl

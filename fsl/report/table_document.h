@@ -5,8 +5,8 @@
 #include <span>
 
 #include "absl/status/statusor.h"
+#include "fsl/analysis/measured_table.h"  // IWYU pragma: export
 #include "fsl/report/document.h"
-#include "fsl/report/measured_table.h"  // IWYU pragma: export
 
 namespace fsl {
 
@@ -19,6 +19,9 @@ absl::StatusOr<Document> TableDocument(const MeasuredTable& whole);
 // demo's effects are left out.
 absl::StatusOr<Document> ClosingDocument(
     const MeasuredTable& whole, std::span<const std::filesystem::path> drawn);
+
+// The command that runs a table, up to its flags.
+std::string RunCommand(const std::string& experiment, const Table& table);
 
 }  // namespace fsl
 

@@ -10,7 +10,7 @@
 namespace fsl {
 namespace {
 
-std::string Value(const MeasuredCell& cell, const std::string& metric) {
+std::string ValueText(const MeasuredCell& cell, const std::string& metric) {
   if (!cell.metrics.contains(metric)) return "";
   const auto [mean, ci95] = cell.metrics.at(metric).estimate;
   return absl::StrFormat("%.2f ± %.2f", mean, ci95);
@@ -27,7 +27,8 @@ std::string Spread(const MeasuredCell& cell, const std::string& metric) {
 std::string Headline(const MeasuredCell& cell, const std::string& metric,
                      Mark kind) {
   if (!cell.done.empty())
-    return cell.metrics.contains(metric) ? Value(cell, metric) : "no " + metric;
+    return cell.metrics.contains(metric) ? ValueText(cell, metric)
+                                         : "no " + metric;
   if (kind == Mark::kMissing && cell.unfinished.empty())
     return cell.left_out.empty() ? "not run" : "stale";
   return std::string(Name(kind));
@@ -81,9 +82,7 @@ void AddRow(const MeasuredTable& table, const MeasuredRow& row,
       more.insert(more.end(),
                   {{text(i), mark.value_or(KindOfCell(table, row, i))}, {}});
     }
-    if (std::any_of(more.begin() + 1, more.end(),
-                    [](const Entry& entry) { return !entry.text.empty(); }))
-      lines.push_back(std::move(more));
+    if (!IsBlankDetail(more)) lines.push_back(std::move(more));
   };
   detail(kSeenMark, [&](int i) {
     return row.cells[i].MayHaveSeenTestClasses() ? "yes" : "";
@@ -99,7 +98,7 @@ void AddRow(const MeasuredTable& table, const MeasuredRow& row,
       });
     };
     add(unit == "percent" ? metric : absl::StrCat(metric, " (", unit, ")"),
-        Value);
+        ValueText);
     if (several_seeds) add("over seeds", Spread);
   }
   const auto failures = [&](int i) {

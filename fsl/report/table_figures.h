@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "fsl/analysis/measured_table.h"
 #include "fsl/report/document.h"
-#include "fsl/report/measured_table.h"
 
 namespace fsl {
 

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "absl/strings/str_join.h"
+#include "fsl/analysis/claims.h"
 #include "fsl/base/status.h"
-#include "fsl/report/claims.h"
 #include "fsl/report/table_figures.h"
 
 namespace fsl {

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "absl/status/statusor.h"
-#include "fsl/report/measured_table.h"
+#include "fsl/analysis/measured_table.h"
 
 namespace fsl {
 

@@ -24,8 +24,8 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "fsl/base/log.h"
 #include "fsl/base/status.h"
-#include "glog/logging.h"
 
 namespace fsl {
 namespace {
@@ -36,9 +36,11 @@ constexpr int kQuietMilliseconds = 10'000;
 
 // Giving up would cost a training run, and waiting costs only time.
 int WaitForLock(void* connection, int tries) {
-  LOG_IF(WARNING, tries == kQuietMilliseconds / kRetryMilliseconds)
-      << sqlite3_db_filename(static_cast<sqlite3*>(connection), "main")
-      << " is locked by another program; waiting for it";
+  if (tries == kQuietMilliseconds / kRetryMilliseconds) {
+    Warn(absl::StrCat(
+        sqlite3_db_filename(static_cast<sqlite3*>(connection), "main"),
+        " is locked by another program; waiting for it"));
+  }
   sqlite3_sleep(kRetryMilliseconds);
   return 1;
 }

@@ -10,7 +10,7 @@ namespace fsl {
 namespace {
 
 // Version 1 noted this of all given weights, whoever had trained them.
-bool HasGivenWeights(const RunRecord& run) {
+bool HasWeightsFile(const RunRecord& run) {
   return std::ranges::any_of(run.departures, [](const std::string& departure) {
     return departure.starts_with("Unless fsl trained the given weights");
   });
@@ -24,7 +24,7 @@ absl::Status FillRun(Database& database, const Lineage& lineage) {
       "UPDATE runs SET parent_weights = ?, may_have_seen_test_classes = "
       "may_have_seen_test_classes OR ? WHERE id = ?",
       {RunId(run) == run.id ? run.parent_weights : "unknown",
-       run.stage == Stage::kEval && HasGivenWeights(lineage[0]), run.id});
+       run.stage == Stage::kEval && HasWeightsFile(lineage[0]), run.id});
 }
 
 absl::Status FillCells(Database& database, const Lineage& lineage) {

@@ -85,6 +85,17 @@ void UndoUnfinishedWrite(const fs::path& path) {
 
 }  // namespace
 
+bool HasCompactForm(const Database& database) {
+  bool found = false;
+  database
+      .ForEach(
+          "SELECT 1 FROM sqlite_master WHERE name = 'step_metrics' AND type = "
+          "'view'",
+          {}, [&](const SqlRow&) { found = true; })
+      .IgnoreError();
+  return found;
+}
+
 absl::StatusOr<Database> OpenResultsToWrite(const fs::path& path) {
   std::error_code error;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
@@ -96,6 +107,11 @@ absl::StatusOr<Database> OpenResultsToWrite(const fs::path& path) {
   FSL_ASSIGN_OR_RETURN(Database database,
                        Connect(path, Database::Access::kWrite));
   FSL_ASSIGN_OR_RETURN(const int64_t version, VersionOf(database));
+  if (HasCompactForm(database)) {
+    return InputError(path.string(),
+                      ": a published record is read-only; copy it into a "
+                      "database of your own with `fsl merge`");
+  }
   if (version < kSchemaVersion) FSL_RETURN_IF_ERROR(Upgrade(database));
   return database;
 }

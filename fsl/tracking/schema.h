@@ -5,11 +5,17 @@
 #define FSL_TRACKING_SCHEMA_H_
 
 #include <filesystem>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "fsl/tracking/database.h"
 
 namespace fsl {
+
+// The tables with a `run_id`, each before those that refer to it.
+inline constexpr std::string_view kPartsOfARun[] = {
+    "attempts",    "library_versions", "departures", "step_metrics",
+    "run_metrics", "episode_metrics",  "arrays"};
 
 // Both refuse a file that is foreign, corrupt or from a newer version, and
 // leave it as it is.
@@ -21,6 +27,9 @@ absl::StatusOr<Database> OpenResultsToWrite(const std::filesystem::path& path);
 // kNotFound if there is no database yet. Changes nothing: an older file is
 // upgraded in memory.
 absl::StatusOr<Database> OpenResultsToRead(const std::filesystem::path& path);
+
+// Whether Tracker::Compact made it.
+bool HasCompactForm(const Database& database);
 
 }  // namespace fsl
 

@@ -105,6 +105,11 @@ class Tracker {
   absl::Status MergeRun(const std::filesystem::path& other,
                         const std::string& id);
 
+  // Leaves what the tables need, in a form that reads the same, takes a tenth
+  // of the room and cannot be added to. Curves keep every 20th step.
+  absl::Status Compact();
+  bool IsCompact() const;
+
   const std::filesystem::path& path() const { return database_.path(); }
 
   // Runs a user's SQL, if it is one statement that only reads.

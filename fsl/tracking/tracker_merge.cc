@@ -96,11 +96,6 @@ UPDATE main.cells SET pretrain_id = parent_id FROM main.runs
 WHERE id = train_id AND pretrain_id != parent_id;
 )sql";
 
-// Each before those that refer to it.
-constexpr std::string_view kPartsOfARun[] = {
-    "attempts",    "library_versions", "departures", "step_metrics",
-    "run_metrics", "episode_metrics",  "arrays"};
-
 absl::Status KeepRivals(Database& database, const std::string& id) {
   FSL_RETURN_IF_ERROR(database.Execute(kRivals, {id}));
   std::string sql;

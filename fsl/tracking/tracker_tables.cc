@@ -11,16 +11,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "fsl/base/status.h"
+#include "fsl/config/text.h"
 #include "fsl/proto/table.pb.h"
 #include "fsl/tracking/database.h"
 #include "fsl/tracking/records.h"
 #include "fsl/tracking/tracker.h"
-#include "google/protobuf/text_format.h"
 
 namespace fsl {
 namespace {
-
-using google::protobuf::TextFormat;
 
 absl::Status AddRow(Database& database, const std::string& experiment,
                     const Table& table, int position) {
@@ -72,12 +70,7 @@ CellRecord ReadCell(const SqlRow& row) {
 
 absl::Status Tracker::SaveTable(const std::string& experiment,
                                 const Table& table) {
-  TextFormat::Printer printer;
-  printer.SetUseUtf8StringEscaping(true);
-  std::string definition;
-  if (!printer.PrintToString(table, &definition)) {
-    return absl::InternalError("cannot print the table of " + experiment);
-  }
+  const std::string definition = ToText(table, /*utf8=*/true);
   return database_.Transaction([&] {
     FSL_RETURN_IF_ERROR(database_.Execute(
         "DELETE FROM experiments WHERE experiment = ?", {experiment}));
@@ -155,10 +148,8 @@ absl::StatusOr<Table> Tracker::LoadTable(const std::string& experiment) const {
         file, ": no experiment '", experiment, "'; run it with this database",
         names.empty() ? "" : ", which has ", absl::StrJoin(names, ", ")));
   }
-  TextFormat::Parser parser;
-  parser.AllowUnknownField(true);  // a later version may have added some
   Table table;
-  if (parser.ParseFromString(definitions.front(), &table)) return table;
+  if (ParseStoredText(definitions.front(), table)) return table;
   return absl::DataLossError(
       absl::StrCat(file, ": cannot read the table of '", experiment,
                    "'; run the experiment again to store it anew"));

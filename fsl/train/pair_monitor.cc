@@ -84,8 +84,8 @@ absl::StatusOr<std::vector<EpisodeMetric>> MeasurePairs(
         e, learner.Fit(model, SupportOf(e), {.key = kKey, .step = step})};
   };
 
-  const MlmtConfig& mlmt = monitor.objective.mlmt();
-  const bool has_scorer = monitor.objective.kind() == ObjectiveConfig::MLMT &&
+  const MlmtConfig& mlmt = monitor.objective.GetExtension(MlmtConfig::mlmt);
+  const bool has_scorer = monitor.objective.HasExtension(MlmtConfig::mlmt) &&
                           mlmt.mda().kind() == MdaConfig::MDD &&
                           mlmt.mda().weight() > 0;
   std::vector<EpisodeMetric> metrics = {

@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "fsl/eval/encoding_cache.h"
-#include "fsl/proto/objective_config.pb.h"
+#include "fsl/proto/model_config.pb.h"
 #include "fsl/tracking/records.h"
 
 namespace fsl {

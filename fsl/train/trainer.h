@@ -11,8 +11,8 @@
 #include "absl/status/statusor.h"
 #include "fsl/objectives/objective.h"
 #include "fsl/proto/config.pb.h"
-#include "fsl/train/checkpoint.h"
 #include "fsl/train/observer.h"
+#include "fsl/weights/checkpoint.h"
 
 namespace fsl {
 

@@ -1,12 +1,11 @@
-cc_test(
+load("//third_party:unity.bzl", "unity_test")
+
+unity_test(
     name = "base_test",
     size = "small",
     srcs = ["base_test.cc"],
     deps = [
-        "//fsl/base:files",
-        "//fsl/base:hash",
-        "//fsl/base:process",
-        "//fsl/base:random",
+        "//fsl/base",
         "//tests/tracking:example",
         "//third_party:gtest_main",
     ],

@@ -34,3 +34,24 @@ sh_test(
         "//third_party/conda:scripts",
     ],
 )
+
+LIGHT_PACKAGES = [
+    "//fsl/analysis",
+    "//fsl/episodes",
+    "//fsl/report",
+    "//fsl/tracking",
+]
+
+genquery(
+    name = "their_libraries",
+    expression = "filter(//third_party:, deps(set(%s)))" % " ".join(LIGHT_PACKAGES),
+    scope = LIGHT_PACKAGES,
+)
+
+sh_test(
+    name = "no_libtorch_test",
+    size = "small",
+    srcs = ["no_libtorch_test.sh"],
+    args = ["$(location :their_libraries)"],
+    data = [":their_libraries"],
+)

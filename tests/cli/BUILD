@@ -1,4 +1,6 @@
-cc_test(
+load("//third_party:unity.bzl", "unity_test")
+
+unity_test(
     name = "cli_test",
     size = "small",
     srcs = [
@@ -11,7 +13,8 @@ cc_test(
         "//third_party:gflags",
         "//third_party:glog",
         "//third_party:gtest_main",
-        "//tools/cli:program",
-        "//tools/commands/database",
+        "//tools/cli",
+        "//tools/commands",
+        "//tools/commands:database",
     ],
 )

@@ -21,8 +21,10 @@ TEST(ParseText, NamesTheFileTheLineAndTheNearestField) {
       Complaint("dataset: 'a'\nobjective { llc { gama: 1 } }");
   EXPECT_THAT(message, HasSubstr("mine.textproto, line 2"));
   EXPECT_THAT(message, HasSubstr("Did you mean \"gamma\"?"));
-  EXPECT_THAT(Complaint("learner { kind: feat }"),
-              HasSubstr("learner.kind: PROTONET MAML"));
+  EXPECT_THAT(Complaint("backbone { kind: wrn }"),
+              HasSubstr("backbone.kind: CONV4 RESNET12"));
+  EXPECT_THAT(Complaint("learner { feet {} }"),
+              HasSubstr("Did you mean \"feat\"?"));
   EXPECT_THAT(Complaint("train.steps=5"), HasSubstr("line 1"));
 }
 
@@ -31,6 +33,29 @@ TEST(ParseText, ReadsAFileSavedOnWindows) {
   EXPECT_OK(ParseText("\xEF\xBB\xBF# Mine\r\n\r\ntrain {\r\n steps: 7\r\n}\r\n",
                       "", config));
   EXPECT_EQ(config.train().steps(), 7);
+}
+
+TEST(ParseText, KindsAndTheirSettingsNeedNoQuotesOrBrackets) {
+  const std::string text =
+      "dataset: \"feat { kind: A }\" learner { kind: FEAT feat { regularizer: "
+      "-1 } }";
+  EXPECT_EQ(ToOneLine(kConfig(text)), text);
+  EXPECT_EQ(ToOneLine(kConfig("# {\ndataset: 'feat { ' 'kind: A }', learner: < "
+                              "feat: {regularizer: -1f}; kind: 'FEAT' >")),
+            text);
+}
+
+TEST(ParseStored, AnUnknownMethodsSettingsStillTellRunsApart) {
+  const auto form = [](const std::string& scale) {
+    RunConfig config;
+    ParseStored("learner { kind: MINE mine { a { b: 1 } scale: " + scale +
+                    " } temperature: 2 }",
+                config);
+    return Canonical(config);
+  };
+  EXPECT_THAT(form("1"),
+              HasSubstr("learner.kind=MINE\nlearner.temperature=2\n"));
+  EXPECT_NE(form("1"), form("2"));
 }
 
 TEST(Override, ZeroCountsAndListsAreReplaced) {
@@ -46,11 +71,11 @@ TEST(Override, ZeroCountsAndListsAreReplaced) {
 }
 
 TEST(Complete, WritesDefaultsAndDropsOtherKinds) {
-  RunConfig config =
-      kConfig("learner { kind: IMP temperature: 3 feat { regularizer: 1 } }");
+  RunConfig config = kConfig("learner { kind: IMP feat { regularizer: 1 } }");
   Complete(config);
-  EXPECT_EQ(ToOneLine(config.learner()),
-            "kind: IMP imp { alpha: 1e-05 initial_variance: 15 }");
+  EXPECT_THAT(
+      ToOneLine(config.learner()),
+      testing::EndsWith("RUNNING } imp { alpha: 1e-05 initial_variance: 15 }"));
   EXPECT_EQ(SetFields(config)["dataset"], "\"demo\"");
 }
 

@@ -1,4 +1,6 @@
-cc_library(
+load("//third_party:unity.bzl", "unity_library")
+
+unity_library(
     name = "cases",
     testonly = True,
     srcs = [
@@ -6,20 +8,19 @@ cc_library(
         "methods_test.cc",
         "sampling_test.cc",
     ],
+    copts = ["-O0"],
     deps = [
         "//fsl/backbones",
-        "//fsl/eval:evaluate",
-        "//fsl/eval:exhibits",
-        "//fsl/kernels:batch_norm",
-        "//fsl/kernels:coins",
+        "//fsl/data",
+        "//fsl/eval",
+        "//fsl/kernels",
         "//fsl/learners",
+        "//fsl/nn",
         "//fsl/objectives",
-        "//fsl/train:pair_monitor",
-        "//tests/support:device",
-        "//tests/support:numbered_pack",
-        "//tests/support:tensors",
-        "//tests/support:text_proto",
+        "//fsl/train",
+        "//tests/support",
         "//third_party:gtest_main",
+        "//third_party:libtorch",
     ],
     alwayslink = True,
 )

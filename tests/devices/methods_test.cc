@@ -8,7 +8,7 @@
 
 #include "fsl/backbones/backbones.h"
 #include "fsl/eval/evaluate.h"
-#include "fsl/eval/exhibits.h"
+#include "fsl/eval/visualizations.h"
 #include "fsl/kernels/trust.h"
 #include "fsl/learners/learners.h"
 #include "fsl/nn/replayer.h"
@@ -193,7 +193,7 @@ TEST_F(Methods, EveryLearnerIsTested) {
   }
 }
 
-TEST_F(Methods, ExhibitsAreDrawn) {
+TEST_F(Methods, VisualizationsAreDrawn) {
   const Loader loader = LoaderOn(TestDevice());
   const Evaluation evaluation{.shape = Shape(), .episodes = 1};
   for (const char* text : {"kind: PROTONET", kMaml}) {

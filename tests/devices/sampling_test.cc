@@ -1,4 +1,4 @@
-// The kernels that make random things: views and dropout's coins.
+// The kernels that make random things: views and dropout's masks.
 
 #include <ATen/ops/full.h>
 #include <gtest/gtest.h>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "fsl/data/render.h"
-#include "fsl/kernels/coins.h"
+#include "fsl/kernels/bernoulli.h"
 #include "tests/support/device.h"
 #include "tests/support/numbered_pack.h"
 #include "tests/support/tensors.h"
@@ -61,17 +61,17 @@ TEST_F(Sampling, RendersViewsAsTheHostDoes) {
   }
 }
 
-TEST_F(Sampling, TossesTheCpusCoinsAndFollowsTheSalt) {
-  const auto toss = [](at::Device device, int64_t salt) {
+TEST_F(Sampling, DrawsTheCpusMaskAndFollowsTheSalt) {
+  const auto draw = [](at::Device device, int64_t salt) {
     const Tensor rate = at::full({}, 0.3, at::kDouble).to(device);
-    return Coins({3, 10001}, rate, RandomKey(5),
-                 rate.new_full({}, salt, at::kLong))
+    return Bernoulli({3, 10001}, rate, RandomKey(5),
+                     rate.new_full({}, salt, at::kLong))
         .cpu();
   };
-  const Tensor coins = toss(TestDevice(), 1);
-  EXPECT_TRUE(coins.equal(toss(at::kCPU, 1)));
-  EXPECT_NEAR(Value(coins.mean(at::kDouble)), 0.3, 0.01);
-  EXPECT_NEAR(Value(coins.logical_and(toss(TestDevice(), 2)).mean(at::kDouble)),
+  const Tensor mask = draw(TestDevice(), 1);
+  EXPECT_TRUE(mask.equal(draw(at::kCPU, 1)));
+  EXPECT_NEAR(Value(mask.mean(at::kDouble)), 0.3, 0.01);
+  EXPECT_NEAR(Value(mask.logical_and(draw(TestDevice(), 2)).mean(at::kDouble)),
               0.09, 0.01);
 }
 

@@ -1,14 +1,16 @@
-cc_test(
-    name = "evaluate_test",
+load("//third_party:unity.bzl", "unity_test")
+
+unity_test(
+    name = "eval_test",
     size = "small",
     srcs = ["evaluate_test.cc"],
+    env = {"OMP_NUM_THREADS": "1"},
     deps = [
         "//fsl/backbones",
-        "//fsl/eval:evaluate",
+        "//fsl/eval",
         "//fsl/learners",
-        "//fsl/packs:demo",
-        "//tests/support:tensors",
-        "//tests/support:text_proto",
+        "//fsl/packs",
+        "//tests/support",
         "//tests/tracking:example",
         "//third_party:gtest_main",
     ],

@@ -28,8 +28,7 @@ cc_test(
     env = {"ASAN_OPTIONS": "detect_leaks=0:detect_stack_use_after_return=0"},
     linkopts = SANITIZERS,
     deps = [
-        "//fsl/base:files",
-        "//fsl/base:random",
+        "//fsl/base",
         "//third_party:archive",
         "//third_party:glib",
         "//third_party:gtest_main",

@@ -1,4 +1,4 @@
-#include "fsl/importers/class_split.h"
+#include "fsl/importers/benchmarks/class_split.h"
 
 #include <set>
 #include <string>
@@ -13,7 +13,7 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Listing Numbered(int classes, const std::set<Split>& splits = {}) {
+Listing NumberedClasses(int classes, const std::set<Split>& splits = {}) {
   Listing listing;
   for (int i = 0; i < classes; ++i) {
     listing.Class(std::to_string(i)).splits = splits;
@@ -72,18 +72,18 @@ TEST(ClassSplitTest, AnIncompleteBenchmarkIsNotTheBenchmark) {
 }
 
 TEST(ClassSplitTest, DrawnSplitsServeFiveWaysWherePossible) {
-  EXPECT_THAT(Counts(Numbered(100)), ElementsAre(64, 16, 20));
-  EXPECT_THAT(Counts(Numbered(20)), ElementsAre(10, 5, 5));
-  EXPECT_THAT(Counts(Numbered(15)), ElementsAre(5, 5, 5));
-  EXPECT_THAT(Counts(Numbered(10)), ElementsAre(4, 3, 3));
-  EXPECT_THAT(SplitClasses(Numbered(14), 0).value().notes,
+  EXPECT_THAT(Counts(NumberedClasses(100)), ElementsAre(64, 16, 20));
+  EXPECT_THAT(Counts(NumberedClasses(20)), ElementsAre(10, 5, 5));
+  EXPECT_THAT(Counts(NumberedClasses(15)), ElementsAre(5, 5, 5));
+  EXPECT_THAT(Counts(NumberedClasses(10)), ElementsAre(4, 3, 3));
+  EXPECT_THAT(SplitClasses(NumberedClasses(14), 0).value().notes,
               Contains(HasSubstr("the smallest has 4")));
-  EXPECT_NE(SplitClasses(Numbered(20), 0).value().splits,
-            SplitClasses(Numbered(20), 1).value().splits);
+  EXPECT_NE(SplitClasses(NumberedClasses(20), 0).value().splits,
+            SplitClasses(NumberedClasses(20), 1).value().splits);
 }
 
 TEST(ClassSplitTest, KeepsAGivenSplitAndDrawsWhatItLacks) {
-  Listing listing = Numbered(12, {Split::kTrain});
+  Listing listing = NumberedClasses(12, {Split::kTrain});
   listing.Class("0").splits = listing.Class("1").splits = {Split::kTest};
   EXPECT_THAT(Counts(listing), ElementsAre(5, 5, 2));
   EXPECT_EQ(SplitClasses(listing, 0).value().splits.at("1"), Split::kTest);
@@ -93,10 +93,10 @@ TEST(ClassSplitTest, KeepsAGivenSplitAndDrawsWhatItLacks) {
 }
 
 TEST(ClassSplitTest, IgnoresSplitsThatDivideImages) {
-  EXPECT_EQ(SplitClasses(Numbered(20, {Split::kTrain, Split::kVal}), 0)
+  EXPECT_EQ(SplitClasses(NumberedClasses(20, {Split::kTrain, Split::kVal}), 0)
                 .value()
                 .splits,
-            SplitClasses(Numbered(20), 0).value().splits);
+            SplitClasses(NumberedClasses(20), 0).value().splits);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_format.h"
 #include "fsl/base/files.h"
-#include "fsl/importers/benchmarks.h"
+#include "fsl/importers/benchmarks/benchmarks.h"
 #include "tests/importers/fixture.h"
 
 namespace fsl {

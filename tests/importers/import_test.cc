@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "fsl/base/files.h"
-#include "fsl/importers/benchmarks.h"
-#include "fsl/importers/decode.h"
+#include "fsl/importers/benchmarks/benchmarks.h"
+#include "fsl/importers/pictures/decode.h"
 #include "gflags/gflags.h"
 #include "nlohmann/json.hpp"
 #include "tests/importers/pictures.h"

@@ -2,8 +2,8 @@
 #include <string>
 #include <vector>
 
-#include "fsl/importers/class_folders.h"
-#include "fsl/importers/label_table.h"
+#include "fsl/importers/layouts/class_folders.h"
+#include "fsl/importers/layouts/label_table.h"
 #include "tests/packs/scratch.h"
 
 namespace fsl {
@@ -91,6 +91,8 @@ TEST_F(ClassFoldersTest, RefusesUnclearLayouts) {
               HasSubstr("a/1.jpg lies beside"));
   EXPECT_THAT(List({"train/a/1.jpg", "train/b/1.jpg", "c/1.jpg"}),
               HasSubstr("set/c is not a class folder"));
+  EXPECT_THAT(List({"train_set/a/1.jpg", "test_set/a/1.jpg", "single/1.jpg"}),
+              HasSubstr("set/single is not a class folder"));
   for (const std::vector<std::string>& files :
        {std::vector<std::string>{"train/1.jpg", "Valid/1.jpg", "docs/1.jpg"},
         {"train_images/1.jpg", "test_images/1.jpg"},

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "fsl/importers/decode.h"
-#include "fsl/importers/resize.h"
+#include "fsl/importers/pictures/decode.h"
+#include "fsl/importers/pictures/resize.h"
 #include "tests/packs/scratch.h"
 
 namespace fsl {

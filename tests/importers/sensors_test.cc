@@ -3,7 +3,7 @@
 #include <tiffio.h>
 
 #include "fsl/importers/loose_pictures.h"
-#include "fsl/importers/value_range.h"
+#include "fsl/importers/pictures/value_range.h"
 #include "tests/importers/fixture.h"
 
 namespace fsl {
@@ -141,6 +141,27 @@ TEST_F(SensorsTest, OnlyAlphaIsAlpha) {
   EXPECT_EQ(Outcome(after_infrared), "plain");
   options_.bands = {6};
   EXPECT_THAT(Outcome(after_infrared), HasSubstr("has no band 6"));
+}
+
+TEST_F(SensorsTest, MarksPagesAndFalseAlphaSpoilNothing) {
+  Tiff("set/a/1.tif",
+       (Ramp(0) > 60).ifthenelse(Ramp(0) * 8, -32768).cast(VIPS_FORMAT_SHORT),
+       1);
+  const VImage deep = (Ramp(1) * 8)
+                          .cast(VIPS_FORMAT_USHORT)
+                          .copy(VImage::option()->set(
+                              "interpretation", VIPS_INTERPRETATION_GREY16));
+  Write("set/b/1.tif", Encode(deep.bandjoin(2047), ".tif"));
+  const Pack pack = Import("set").value();
+  EXPECT_EQ(pack.Pixels(0).back(), 226);
+  EXPECT_EQ(pack.Pixels(1).front(), 30);
+  EXPECT_THAT(DecodeBytes(Encode(Ramp(0).bandjoin(Ramp(1)), ".tif"), ""),
+              FailsWith("looks like data"));
+  const std::string pages =
+      Encode(Ramp(0).join(Ramp(0).invert(), VIPS_DIRECTION_VERTICAL),
+             ".tif[page-height=8]");
+  EXPECT_THAT(DecodeBytes(pages, ""), FailsWith("has 2 pages"));
+  EXPECT_EQ(DecodeBytes(pages, "", {.bands = {2}}).value().pixels[0], 225);
 }
 
 TEST(TransparencyTest, ADrawingIsKeptWhateverItsColour) {

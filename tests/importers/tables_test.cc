@@ -103,6 +103,7 @@ TEST_F(TablesTest, ColumnsAreKnownByWhatTheyHold) {
              "annotations": [{"result": [{"value": {"choices": ["$L"]},
                                           "type": "choices"}]}]},)",
          "]"},
+        {"x.csv", "Image,Id\n", "p$N.png,$L\n", ""},
         {"x.json", "{", R"("p$N.png": "$L",)", "}"}}) {
     Put("set/images/p$N.png");
     Table(absl::StrCat("set/", name), header, row, end);
@@ -159,6 +160,30 @@ TEST_F(TablesTest, ATableThatCannotBeUsedIsAnError) {
   }
   Write("hub/data/train-00000-of-00001.parquet", "PAR1");
   EXPECT_THAT(Import("hub"), FailsWith("format Parquet"));
+}
+
+TEST_F(TablesTest, NoGuessOverridesClassFoldersAndNoTableIsPassedOver) {
+  Put("set/$L/$N.png");
+  Table("set/x.csv", "file,camera\n", "$N.png,$I\n");
+  EXPECT_THAT(Outcome(), HasSubstr("--ignore_tables"));
+  fs::remove_all(Path("set"));
+  Put("set/part$I/$N.png");
+  Table("set/train.txt", "", "$N.png $L\n");
+  EXPECT_EQ(Outcome(), "plain");
+  fs::remove_all(Path("set"));
+  Put("set/$N.png");
+  Write("set/labels.csv", "file,label\n0.png,a\n4.png,b\n");
+  Write("set/more.csv", "file,label\n8.png,c\n");
+  EXPECT_THAT(Outcome(), HasSubstr("more.csv labels other pictures"));
+}
+
+TEST_F(TablesTest, OddNamesStayClasses) {
+  Put("set/$N.png");
+  Table("set/_classes.csv", "filename,a,label,c\n", "$N.png,$H\n");
+  EXPECT_THAT(Outcome(), HasSubstr("label:4"));
+  fs::remove(Path("set/_classes.csv"));
+  Table("set/labels.txt", "", "$N.png Boeing $L\n");
+  EXPECT_THAT(Outcome(), HasSubstr("Boeing c:4"));
 }
 
 TEST_F(TablesTest, BesideClassFoldersATableMayAgreeOrOnlyDescribe) {

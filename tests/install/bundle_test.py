@@ -62,13 +62,13 @@ class BundleTest(unittest.TestCase):
 
     def test_decodes_pictures(self):
         vips = Path(sys.executable).resolve().with_name("vips")
-        for name in ["png", "jpg", "avif", "bmp"]:
+        for i, name in enumerate(["png", "jpg", "avif", "bmp"]):
             (HOME / "pictures" / name).mkdir(parents=True)
-            for seed in "01":
+            for seed in [f"{i}0", f"{i}1"]:
                 picture = HOME / "pictures" / name / f"{seed}.{name}"
-                subprocess.run(
-                    [vips, "gaussnoise", picture, "32", "32", "--seed", seed], check=True
-                )
+                noise = HOME / "noise.png"
+                subprocess.run([vips, "gaussnoise", noise, "32", "32", "--seed", seed], check=True)
+                subprocess.run([vips, "copy", noise, picture], check=True)
         _, libraries = self.call("bin/fsl", "data", "import", "pictures", "--name=own")
         self.assertIn("vips-heif.so", libraries)
         info = json.loads(self.call("bin/fsl", "data", "info", "own", "--json")[0])

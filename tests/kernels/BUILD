@@ -2,11 +2,12 @@ cc_library(
     name = "convolution_cases",
     testonly = True,
     srcs = ["convolution_test.cc"],
+    copts = ["-O0"],
     deps = [
-        "//fsl/kernels:batch_norm",
-        "//fsl/kernels:convolution",
-        "//tests/support:tensors",
+        "//fsl/kernels",
+        "//tests/support",
         "//third_party:gtest_main",
+        "//third_party:libtorch",
     ],
     alwayslink = True,
 )

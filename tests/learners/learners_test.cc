@@ -229,10 +229,9 @@ TEST_P(EveryLearner, TrainsUnderMlmtUnlessBoundToItsWays) {
 }
 
 std::vector<std::string> Kinds() {
-  const auto* kinds = LearnerConfig::Kind_descriptor();
-  std::vector<std::string> names(kinds->value_count());
-  for (int i = 0; i < std::ssize(names); ++i)
-    names[i] = kinds->value(i)->name();
+  std::vector<std::string> names;
+  for (const auto& [kind, entry] : RegisteredLearner::All())
+    names.push_back(kind);
   return names;
 }
 

@@ -1,16 +1,25 @@
-cc_test(
+load("//third_party:unity.bzl", "unity_test")
+
+unity_test(
     name = "models_test",
     size = "medium",
     srcs = ["models_test.cc"],
     data = ["//tests/formats:samples"],
     env = {"OMP_NUM_THREADS": "1"},
     deps = [
-        "//fsl/formats:tensors",
-        "//fsl/importers:decode",
-        "//fsl/runner:models",
-        "//fsl/runner:single",
-        "//tests/support:text_proto",
+        "//fsl/base",
+        "//fsl/config",
+        "//fsl/data",
+        "//fsl/formats",
+        "//fsl/importers:pictures",
+        "//fsl/learners",
+        "//fsl/nn",
+        "//fsl/report",
+        "//fsl/run",
+        "//fsl/workflows",
+        "//tests/support",
         "//tests/tracking:example",
         "//third_party:gtest_main",
+        "//third_party:libtorch",
     ],
 )

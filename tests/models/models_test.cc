@@ -4,18 +4,17 @@
 #include <ATen/ops/eye.h>
 #include <ATen/ops/from_blob.h>
 
-#include <sstream>
-
 #include "fsl/base/files.h"
 #include "fsl/config/text.h"
 #include "fsl/data/render.h"
 #include "fsl/formats/tensors.h"
-#include "fsl/importers/decode.h"
+#include "fsl/importers/pictures/decode.h"
 #include "fsl/learners/learner.h"
 #include "fsl/nn/backbone.h"
-#include "fsl/runner/jobs.h"
-#include "fsl/runner/loaded_model.h"
-#include "fsl/runner/single.h"
+#include "fsl/report/query_text.h"
+#include "fsl/run/jobs.h"
+#include "fsl/workflows/loaded_model.h"
+#include "fsl/workflows/single.h"
 #include "tests/support/text_proto.h"
 #include "tests/tracking/example.h"
 
@@ -43,8 +42,9 @@ class ModelsTest : public testing::Test {
                                      }
                                      eval { episodes: 2 allow_collapse: true }
                                    )pb"}));
-    return TrainConfigFile(folder / "c.textproto", TextProto<RunConfig>(more),
-                           workspace, out);
+    const auto outcome = TrainConfigFile(folder / "c.textproto",
+                                         TextProto<RunConfig>(more), workspace);
+    return outcome.ok() ? outcome->failure : outcome.status();
   }
   std::string LastTraining() {
     return Ask(Tracker::OpenReadOnly(workspace.database).value(),
@@ -72,15 +72,13 @@ class ModelsTest : public testing::Test {
   }
   std::string Predictions(const std::string& model,
                           const std::string& query = "query") {
-    out.str("");
-    const absl::Status status =
-        Predict({model}, {folder / "support", folder / query}, workspace, out);
-    return status.ok() ? out.str() : status.ToString();
+    const auto labels =
+        Predict({model}, {folder / "support", folder / query}, workspace);
+    return labels.ok() ? QueryCsv(*labels) : labels.status().ToString();
   }
 
   fs::path folder = FreshFolder();
   Workspace workspace{folder / "fsl.db", folder / "data", {.device = "cpu"}};
-  std::ostringstream out;
 };
 
 TEST_F(ModelsTest, ImportedWeightsGivePyTorchsFeatures) {
@@ -92,18 +90,19 @@ TEST_F(ModelsTest, ImportedWeightsGivePyTorchsFeatures) {
         .unsqueeze(0);
   };
   for (const auto& [file, name, learner] :
-       {std::tuple("conv4.pth.tar", "conv4", LearnerConfig::PROTONET),
-        {"feat.pth", "feat", LearnerConfig::FEAT},
-        {"unicorn.pth", "unicorn", LearnerConfig::UNICORN_MAML},
-        {"fewture.pth", "vit", LearnerConfig::PROTONET},
-        {"lightning.ckpt", "vit", LearnerConfig::PROTONET},
-        {"tutorial.pth", "vit", LearnerConfig::PROTONET},
-        {"libfewshot.pth", "flat", LearnerConfig::PROTONET},
-        {"timm.safetensors", "vit", LearnerConfig::PROTONET}}) {
+       {std::tuple("conv4.pth.tar", "conv4", "PROTONET"),
+        {"feat.pth", "feat", "FEAT"},
+        {"unicorn.pth", "unicorn", "UNICORN_MAML"},
+        {"fewture.pth", "vit", "PROTONET"},
+        {"lightning.ckpt", "vit", "PROTONET"},
+        {"tutorial.pth", "vit", "PROTONET"},
+        {"libfewshot.pth", "flat", "PROTONET"},
+        {"timm.safetensors", "vit", "PROTONET"}}) {
     const fs::path stored = folder / (std::string(file) + ".ckpt");
     EXPECT_OK(
         SaveModel({kSamples / file, TextProto<RunConfig>("input { size: 32 }")},
-                  stored, workspace, out));
+                  stored, workspace)
+            .status());
     const auto [config, checkpoint, notes] =
         LoadModel({stored}, workspace).value();
     EXPECT_EQ(config.learner().kind(), learner);
@@ -210,8 +209,8 @@ TEST_F(ModelsTest, AnExportKeepsTheWeightsThePreprocessingAndTheClasses) {
       Train("input { normalization: HALF bgr: true } learner { kind: FEAT }"));
   const LoadedModel trained = LoadModel({LastTraining()}, workspace).value();
   const fs::path file = folder / "a.safetensors";
-  EXPECT_OK(SaveModel({LastTraining()}, file, workspace, out));
-  EXPECT_THAT(SaveModel({LastTraining()}, file, workspace, out).message(),
+  EXPECT_OK(SaveModel({LastTraining()}, file, workspace).status());
+  EXPECT_THAT(SaveModel({LastTraining()}, file, workspace).status().message(),
               HasSubstr("exists"));
   const LoadedModel back = LoadModel({file}, workspace).value();
   EXPECT_EQ(WeightsHash(back.checkpoint.model),
@@ -239,15 +238,12 @@ TEST_F(ModelsTest, AnExportKeepsTheWeightsThePreprocessingAndTheClasses) {
 
 TEST_F(ModelsTest, EveryLearnerPredictsWithAnyClassesAndUnevenShots) {
   Colours();
-  for (int kind = 0; kind <= LearnerConfig::Kind_MAX; ++kind) {
-    SCOPED_TRACE(LearnerConfig::Kind_Name(kind));
-    EXPECT_OK(Train(absl::StrCat(
-        "learner { kind: ", LearnerConfig::Kind_Name(kind), " }")));
-    // After two steps, these four have not learnt to use the features.
+  for (const auto& [kind, entry] : RegisteredLearner::All()) {
+    SCOPED_TRACE(kind);
+    EXPECT_OK(Train("learner { kind: " + kind + " }"));
+    // After two steps, others need not have learnt to use the features.
     const bool learnt =
-        !std::set<int>{LearnerConfig::MATCHINGNET, LearnerConfig::RELATIONNET,
-                       LearnerConfig::FEAT, LearnerConfig::METAOPTNET}
-             .contains(kind);
+        entry.has_inner_loop || kind == "PROTONET" || kind == "IMP";
     const auto row = [&](const char* file, const char* label) {
       return absl::StrCat(
           file, ",", learnt ? label : "(red|blue|\"green, 緑\")", ",[0-9.]+\n");

@@ -1,6 +1,8 @@
-cc_test(
+load("//third_party:unity.bzl", "unity_test")
+
+unity_test(
     name = "nn_test",
-    size = "small",
+    size = "medium",
     srcs = [
         "dropout_test.cc",
         "inner_loop_test.cc",
@@ -9,11 +11,10 @@ cc_test(
     env = {"OMP_NUM_THREADS": "1"},
     deps = [
         "//fsl/backbones",
-        "//fsl/nn:backbone",
-        "//fsl/nn:dropout",
-        "//fsl/nn:inner_loop",
-        "//tests/support:tensors",
-        "//tests/support:text_proto",
+        "//fsl/base",
+        "//fsl/kernels",
+        "//fsl/nn",
+        "//tests/support",
         "//third_party:gtest_main",
         "//third_party:libtorch",
     ],

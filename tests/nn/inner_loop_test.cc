@@ -7,6 +7,7 @@
 #include <string>
 
 #include "fsl/backbones/backbones.h"
+#include "fsl/base/log.h"
 #include "fsl/kernels/trust.h"
 #include "fsl/nn/backbone.h"
 #include "tests/support/tensors.h"
@@ -65,11 +66,11 @@ TEST(Replayer, ReplaysUntilAFunctionProvesImpure) {
   EXPECT_EQ(times("pure", 100, 4), 8);  // the recording runs
   EXPECT_TRUE(DistrustedPaths().empty());
 
-  testing::internal::CaptureStderr();
+  static std::string warning;
+  logger = [](const std::string& message, bool) { warning = message; };
   for (const double factor : {1, 2, 3})
     EXPECT_EQ(times("impure", factor, 1), factor);
-  EXPECT_TRUE(testing::internal::GetCapturedStderr().starts_with(
-      "Warning: graph replay failed its check on cpu"));
+  EXPECT_TRUE(warning.starts_with("graph replay failed its check on cpu"));
   EXPECT_EQ(DistrustedPaths(), std::set<std::string>{"graph replay"});
   EXPECT_EQ(times("pure", 100, 4), 400);
 }

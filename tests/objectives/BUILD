@@ -1,4 +1,6 @@
-cc_test(
+load("//third_party:unity.bzl", "unity_test")
+
+unity_test(
     name = "objectives_test",
     size = "small",
     srcs = ["objectives_test.cc"],
@@ -7,11 +9,7 @@ cc_test(
         "//fsl/backbones",
         "//fsl/learners",
         "//fsl/objectives",
-        "//fsl/objectives:mda",
-        "//fsl/objectives:objective",
-        "//tests/support:numbered_pack",
-        "//tests/support:tensors",
-        "//tests/support:text_proto",
+        "//tests/support",
         "//third_party:gtest_main",
         "//third_party:libtorch",
     ],

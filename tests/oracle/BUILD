@@ -1,45 +1,23 @@
-cc_library(
-    name = "golden",
-    testonly = True,
-    srcs = ["golden.cc"],
-    hdrs = ["golden.h"],
-    data = glob(["golden/*.json"]),
-    deps = [
-        "//tests/support:noise",
-        "//third_party:gtest",
-        "//third_party:json",
-        "//third_party:protobuf",
-    ],
-)
+load("//third_party:unity.bzl", "unity_test")
 
-cc_test(
-    name = "methods_test",
+unity_test(
+    name = "oracle_test",
     size = "medium",
-    srcs = ["methods_test.cc"],
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]),
+    data = glob(["golden/*.json"]),
     env = {"OMP_NUM_THREADS": "1"},
     deps = [
-        ":golden",
         "//fsl/backbones",
-        "//fsl/eval:evaluate",
-        "//fsl/eval:exhibits",
+        "//fsl/config",
+        "//fsl/data",
+        "//fsl/eval",
         "//fsl/learners",
-        "//fsl/learners:svm",
         "//fsl/objectives",
-        "//fsl/objectives:objective",
-        "//tests/support:tensors",
+        "//tests/support",
         "//third_party:gtest_main",
         "//third_party:libtorch",
-    ],
-)
-
-cc_test(
-    name = "images_test",
-    size = "small",
-    srcs = ["images_test.cc"],
-    deps = [
-        ":golden",
-        "//fsl/data:augment",
-        "//tests/support:noise",
-        "//third_party:gtest_main",
     ],
 )

@@ -1,12 +1,11 @@
 #include "tests/oracle/golden.h"
 
-#include <google/protobuf/util/json_util.h>
-
 #include <cmath>
 #include <fstream>
 #include <numeric>
 #include <stdexcept>
 
+#include "fsl/config/text.h"
 #include "tests/support/noise.h"
 
 namespace fsl {
@@ -50,9 +49,21 @@ testing::AssertionResult MatchesDigest(std::span<const double> values,
   return testing::AssertionSuccess();
 }
 
+// Their strings are all names of enums' values or of kinds.
+static std::string AsTextProto(const nlohmann::json& json) {
+  std::string text;
+  for (const auto& [key, value] : json.items()) {
+    text += key + ": " +
+            (value.is_object()   ? "{" + AsTextProto(value) + "}"
+             : value.is_string() ? value.get<std::string>()
+                                 : value.dump()) +
+            " ";
+  }
+  return text;
+}
+
 void ParseJson(const nlohmann::json& json, google::protobuf::Message& message) {
-  const auto status =
-      google::protobuf::util::JsonStringToMessage(json.dump(), &message);
+  const absl::Status status = ParseText(AsTextProto(json), "golden", message);
   if (!status.ok()) throw std::invalid_argument(status.ToString());
 }
 

@@ -1,15 +1,14 @@
+load("//third_party:unity.bzl", "unity_test")
+
 cc_library(
     name = "scratch",
     testonly = True,
     hdrs = ["scratch.h"],
-    visibility = ["//tests/importers:__pkg__"],
-    deps = [
-        "//third_party:abseil",
-        "//third_party:gtest",
-    ],
+    visibility = ["//tests:__subpackages__"],
+    deps = ["//third_party:gtest"],
 )
 
-cc_test(
+unity_test(
     name = "packs_test",
     size = "small",
     srcs = [
@@ -20,11 +19,8 @@ cc_test(
     data = ["version1.pack"],
     deps = [
         ":scratch",
-        "//fsl/base:files",
-        "//fsl/packs:catalog",
-        "//fsl/packs:demo",
-        "//fsl/packs:pack_file",
-        "//fsl/packs:rotated",
+        "//fsl/base",
+        "//fsl/packs",
         "//third_party:gtest_main",
     ],
 )

@@ -1,4 +1,6 @@
-cc_test(
+load("//third_party:unity.bzl", "unity_test")
+
+unity_test(
     name = "processes_test",
     size = "medium",
     timeout = "long",
@@ -12,9 +14,10 @@ cc_test(
         "//experiments:table1_mini",
         "//tools:fsl",
     ],
+    shard_count = 2,
     deps = [
-        "//fsl/base:random",
-        "//fsl/tracking:store",
+        "//fsl/base",
+        "//fsl/tracking",
         "//tests/tracking:example",
         "//third_party:gtest_main",
     ],

@@ -1,27 +1,24 @@
 sh_test(
+    name = "protocol_test",
+    size = "small",
+    srcs = ["protocol_test.sh"],
+    data = ["//experiments:protocol"],
+)
+
+sh_test(
     name = "record_test",
     size = "medium",
     srcs = ["@fsl_cpp//:bin/python"],
     args = [
-        "-B",
-        "-m tests.record.record_test",
+        "$(location record_test.py)",
         "$(location //tools:fsl)",
-        "$(location @fsl_plot//:bin/gnuplot)",
     ],
     data = [
         "record_test.py",
         "//:README.md",
         "//:record",
-        "//experiments:tables",
+        "//tests/tracking:compact1.db",
+        "//tests/tracking:compact2.db",
         "//tools:fsl",
-        "//tools/record:modules",
-        "@fsl_plot//:bin/gnuplot",
     ],
-)
-
-sh_test(
-    name = "run_test",
-    size = "small",
-    srcs = ["run_test.sh"],
-    data = ["//tools/record:run"],
 )

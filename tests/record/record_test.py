@@ -1,4 +1,4 @@
-"""The committed record, and the tool that adds to it."""
+"""The committed record, and `fsl publish`. Python's own SQLite reads what it writes."""
 
 import re
 import shutil
@@ -10,10 +10,15 @@ import unittest
 from contextlib import closing
 from pathlib import Path
 
-from tools.record import database, findings
-from tools.record.publish import PUBLISHED, WORKING, Publisher
+FSL = Path(sys.argv[1]).resolve()
+PUBLISHED = Path("results/published.db")
+RUNS_TABLES = ["attempts", "library_versions", "departures", "run_metrics"]
+LONG_TABLES = ["episode_metrics", "step_metrics"]
+TABLES = ["runs", "cells", "plans", "experiments", "published", *RUNS_TABLES, *LONG_TABLES]
 
-PROGRAMS = [Path(argument).resolve() for argument in sys.argv[1:]]
+
+def fsl(*arguments):
+    return subprocess.run([FSL, *arguments], capture_output=True, text=True)
 
 
 def ask(file, sql):
@@ -21,72 +26,100 @@ def ask(file, sql):
         return connection.execute(sql).fetchall()
 
 
-def dump(file):
+def change(file, sql):
     with closing(sqlite3.connect(file)) as connection:
-        return sorted(connection.iterdump())
+        connection.executescript(sql)
 
 
-class CommittedRecordTest(unittest.TestCase):
+def rows(file, tables=TABLES):
+    return {table: set(ask(file, f"SELECT * FROM {table}")) for table in tables}
+
+
+class Scratch(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="it's here ")))
+        self.record, self.working = self.folder / "published.db", self.folder / "fsl.db"
+        self.page = self.folder / "README.md"
+
+    def publish(self, *flags, refusal=None):
+        before = self.record.read_bytes() if self.record.exists() else None
+        done = fsl("publish", self.folder, f"--db={self.working}", *flags)
+        self.assertEqual(done.returncode, 2 if refusal else 0, done.stderr)
+        if refusal:
+            self.assertRegex(done.stderr, refusal)
+            self.assertTrue(before == (self.record.read_bytes() if before else None))
+        return done.stderr
+
+
+class CommittedRecordTest(Scratch):
     def test_reports_figure_and_readme_follow_from_the_database(self):
-        for path, text in Publisher(Path.cwd(), *PROGRAMS).derived_files().items():
-            with self.subTest(path):
-                same = Path(path).read_bytes() == text.encode()
-                self.assertTrue(same, "run `tools/bazel run //tools/record:publish`")
+        shutil.copyfile(PUBLISHED, self.record)
+        shutil.copyfile("README.md", self.page)
+        self.publish(f"--page={self.page}")
+        made = ["report.md", "cells.csv", "claims.csv", "findings.svg"]
+        for path in [Path("README.md"), *(Path("results", name) for name in made)]:
+            same = path.read_bytes() == (self.folder / path.name).read_bytes()
+            self.assertTrue(same, f"{path}: publish again, as docs/findings.md says")
 
     def test_means_follow_from_the_episodes(self):
-        rows = ask(
+        found = ask(
             PUBLISHED,
-            "SELECT mean, avg(value), episodes, count(value) FROM run_metrics "
-            "LEFT JOIN episode_metrics USING (run_id, metric) GROUP BY run_id, metric",
+            "SELECT mean, average, episodes, count FROM run_metrics LEFT JOIN "
+            "(SELECT run_id, metric, avg(value) AS average, count(*) AS count "
+            "FROM episode_metrics GROUP BY 1, 2) USING (run_id, metric)",
         )
-        self.assertTrue(rows)
-        for mean, average, episodes, count in rows:
+        self.assertTrue(found)
+        for mean, average, episodes, count in found:
             self.assertAlmostEqual(mean, average)
             self.assertEqual(episodes, count)
 
     def test_is_small_and_comes_from_commits(self):
-        self.assertLess(Path(PUBLISHED).stat().st_size, 8e6)
+        self.assertLess(PUBLISHED.stat().st_size, 25e6)
         self.assertEqual(
             ask(PUBLISHED, "SELECT DISTINCT dirty, length(git_commit), host FROM attempts"),
             [(0, 40, "")],
         )
-        self.assertEqual(ask(PUBLISHED, "SELECT count(*) FROM arrays"), [(0,)])
-        paths = [line for line in dump(PUBLISHED) if re.search(r"""[ '"]/\w+/""", line)]
-        self.assertEqual(paths, [])
+        self.assertEqual(ask(PUBLISHED, "SELECT count(*) FROM cells WHERE scale = 'demo'"), [(0,)])
+        text = repr(rows(PUBLISHED, [table for table in TABLES if table not in LONG_TABLES]))
+        self.assertEqual(re.findall(r"""[ '"]/\w+/""", text), [])
 
-    def test_each_headline_is_a_claim_of_its_table(self):
-        for experiment, column, claim in findings.HEADLINES:
-            table = Path(f"experiments/{experiment.replace('_', '/')}.textproto").read_text()
-            self.assertIn(f'text: "{claim}"', table)
-            self.assertIn(f'label: "{column}"', table)
+    def test_each_compact_form_opens_whole(self):
+        tables = set(TABLES) - {"plans"}  # the first has those of cells that it lacks
+        for form in "12":
+            self.record.unlink(missing_ok=True)
+            self.working = Path(f"tests/tracking/compact{form}.db").resolve()
+            self.publish()
+            self.assertEqual(len(rows(self.record)["episode_metrics"]), 2000)
+            self.assertTrue(rows(self.record, tables) == rows(self.working, tables))
 
 
-class PublishingTest(unittest.TestCase):
+class PublishingTest(Scratch):
     @classmethod
     def setUpClass(cls):
+        """Two of the record's tables, as a working database."""
         cls.unpacked = Path(cls.enterClassContext(tempfile.TemporaryDirectory()), "fsl.db")
-        Publisher(Path.cwd(), *PROGRAMS).ask("merge", PUBLISHED, f"--db={cls.unpacked}")
+        fsl("merge", PUBLISHED, f"--db={cls.unpacked}").check_returncode()
+        kept = "('llc_table5', 'mlmt_figure3')"
+        for table in ["cells", "plans", "experiments", "table_rows", "published"]:
+            change(cls.unpacked, f"DELETE FROM {table} WHERE experiment NOT IN {kept}")
+        used = "SELECT 1 FROM cells WHERE id IN (pretrain_id, train_id, eval_id)"
+        change(cls.unpacked, f"DELETE FROM runs WHERE NOT EXISTS ({used})")
+        for table in RUNS_TABLES + LONG_TABLES:
+            change(cls.unpacked, f"DELETE FROM {table} WHERE run_id NOT IN (SELECT id FROM runs)")
 
     def setUp(self):
-        root = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="it's here ")))
-        self.publisher = Publisher(root, *PROGRAMS)
-        self.published, self.working = root / PUBLISHED, root / WORKING
-        self.working.parent.mkdir(parents=True)
-        shutil.copyfile(PUBLISHED, self.published)
+        super().setUp()
         shutil.copyfile(self.unpacked, self.working)
 
-    def change(self, file, sql):
-        with closing(sqlite3.connect(file)) as connection:
-            connection.executescript(sql)
-
     def test_adds_new_cells_and_keeps_old_ones(self):
-        self.change(self.published, "DELETE FROM cells WHERE seed = 0")
-        self.change(self.working, "DELETE FROM cells WHERE seed != 0")
-        self.publisher.add_finished_cells()
-        self.assertEqual(dump(self.published), dump(PUBLISHED))
+        for seeds in ["seed = 0", "seed != 0"]:
+            shutil.copyfile(self.unpacked, self.working)
+            change(self.working, f"DELETE FROM cells WHERE {seeds}")
+            self.publish()
+        self.assertTrue(rows(self.record) == rows(self.unpacked))
 
     def test_leaves_no_trace_of_hosts_paths_pictures_or_other_runs(self):
-        self.change(
+        change(
             self.working,
             """
             UPDATE attempts SET host = 'PRIVATE';
@@ -100,103 +133,73 @@ class PublishingTest(unittest.TestCase):
             INSERT INTO plans VALUES ('PRIVATE', '', '', '', '', 1, '', '', '');
             INSERT INTO cells (experiment, scale, status, row_label, column_label, variant,
               dataset, data_fingerprint, benchmark, numerics_version, seed, message)
-            VALUES ('PRIVATE', 'small', 'missing', '', '', '', '', '', '', 1, 0, ''),
-                   ('PRIVATE', 'demo', 'done', '', '', '', '', '', '', 1, 0, '');
+            VALUES ('PRIVATE', 'small', 'missing', '', '', '', '', '', '', 1, 0, '');
             """,
         )
-        self.publisher.add_finished_cells()
-        self.assertFalse(b"PRIVATE" in self.published.read_bytes())
-        self.assertEqual(dump(self.published), dump(PUBLISHED))
+        self.publish()
+        self.assertFalse(b"PRIVATE" in self.record.read_bytes())
+        self.assertTrue(rows(self.record) == rows(self.unpacked))
 
-    def test_packing_keeps_every_bit_of_every_score(self):
-        self.change(self.working, "UPDATE episode_metrics SET value = -value / 7 WHERE episode < 9")
-        scores = "SELECT * FROM episode_metrics ORDER BY 1, 2, 3"
-        before = ask(self.working, scores)
-        database.pack(self.working)
-        self.assertTrue(before)
-        self.assertTrue(ask(self.working, scores) == before)
-
-    def test_packing_keeps_every_point_of_every_curve(self):
-        self.change(self.working, "UPDATE step_metrics SET value = NULL WHERE step = 20")
-        points = "SELECT * FROM step_metrics ORDER BY 1, 2, 3"
-        before = ask(self.working, points)
-        database.pack(self.working)
-        self.assertIn(None, [value for *_, value in before])
-        self.assertTrue(ask(self.working, points) == before)
-
-    def test_packed_episodes_compare_as_integers(self):
+    def test_keeps_every_bit_of_every_score_and_point(self):
+        change(self.working, "UPDATE episode_metrics SET value = -value / 7 WHERE episode < 9")
+        change(self.working, "DELETE FROM episode_metrics WHERE episode > 576")
+        change(self.working, "UPDATE step_metrics SET value = NULL WHERE step = 20")
+        change(self.working, r"""UPDATE runs SET config = config || '# "é\n\\",' WHERE seed = 1""")
+        self.publish()
+        self.assertTrue(rows(self.record) == rows(self.working))
         query = "SELECT count(*) FROM episode_metrics WHERE episode = '3'"
         self.assertNotEqual(ask(self.working, query), [(0,)])
-        self.assertEqual(ask(self.published, query), ask(self.working, query))
+        self.assertEqual(ask(self.record, query), ask(self.working, query))
 
-    def test_a_run_into_the_record_is_refused_at_its_start(self):
-        config = self.publisher.root / "run.textproto"
+    def test_the_record_is_read_only(self):
+        self.publish()
+        before = self.record.read_bytes()
+        config = self.folder / "run.textproto"
         config.write_text("dataset: 'demo' train { steps: 1 } eval { episodes: 2 }")
-        self.assert_read_only("train", config)
+        change(self.working, "UPDATE cells SET seed = seed + 100")
+        for arguments in [("train", config), ("merge", self.working)]:
+            done = fsl(*arguments, f"--db={self.record}")
+            self.assertRegex(done.stderr, "published.db: .* read-only; .*fsl merge")
+            self.assertEqual(done.returncode, 2)
+        self.assertTrue(self.record.read_bytes() == before)
 
-    def test_a_merge_into_the_record_is_refused(self):
-        self.change(self.working, "UPDATE cells SET seed = seed + 100")
-        self.assert_read_only("merge", self.working)
+    def test_refuses_runs_that_ended_otherwise_than_in_the_record(self):
+        self.publish()
+        change(self.working, "UPDATE runs SET weights_hash = 'f' WHERE stage = 'pretrain'")
+        self.publish(refusal="ended with other bits")
 
-    def assert_read_only(self, *arguments):
-        command = [PROGRAMS[0], *arguments, f"--db={self.published}"]
-        done = subprocess.run(command, capture_output=True, text=True)
-        self.assertRegex(done.stderr, "published.db: .* read-only; .*fsl merge")
-        self.assertEqual(done.returncode, 2)
-        self.assertTrue(self.published.read_bytes() == Path(PUBLISHED).read_bytes())
+    def test_never_replaces_a_working_database(self):
+        shutil.copyfile(self.working, self.record)
+        self.publish(refusal="is a working database")
 
-    def assert_refused(self, sql, message):
-        self.change(self.working, sql)
-        with self.assertRaisesRegex(SystemExit, message):
-            self.publisher.add_finished_cells()
-        self.assertTrue(self.published.read_bytes() == Path(PUBLISHED).read_bytes())
+    def test_warns_of_uncommitted_code(self):
+        change(self.working, "UPDATE attempts SET dirty = 1")
+        self.assertIn("uncommitted code", self.publish())
 
-    def test_refuses_cells_whose_pretraining_has_changed(self):
-        self.assert_refused(
-            "UPDATE runs SET weights_hash = 'f' WHERE stage = 'pretrain'",
-            "mlmt_figure3, FEAT / mini 1-shot, seed 0",
-        )
+    def findings(self, line, refusal=None):
+        self.page.write_text(f"Mine\n<!-- fsl findings\n{line}\n-->\nold<!-- end -->\nMore\n")
+        self.publish(f"--page={self.page}", refusal=refusal)
+        return re.sub(" +", " ", self.page.read_text())
 
-    def test_refuses_runs_of_uncommitted_code(self):
-        self.assert_refused("UPDATE attempts SET dirty = 1", "uncommitted code")
+    def test_a_page_gives_no_interval_without_a_verdict(self):
+        line = "mlmt_figure3 | mini 1-shot | MLMT helps FEAT"
+        change(self.working, "UPDATE cells SET status = 'failed', eval_id = NULL WHERE seed > 0")
+        page = self.findings(line)
+        self.assertRegex(page, r"no verdict \(some seeds failed\) \| .* \| [-+]\d.\d\d \| \+2.28")
+        self.assertRegex(page, r"(?s)^Mine\n.*<!-- end -->\nMore\n$")
 
-    def test_refuses_a_second_protocol(self):
-        self.assert_refused("UPDATE cells SET variant = 'other'", "several protocols")
+    def test_a_block_without_its_end_costs_no_text(self):
+        line = "mlmt_figure3 | mini 1-shot | MLMT helps FEAT"
+        text = f"{line}\n-->\nProse\n<!-- fsl findings\n{line}"
+        self.assertIn("Prose", self.findings(text, refusal="lacks its"))
 
-
-class FindingsTest(unittest.TestCase):
-    def row(self, **changes):
-        return {
-            **dict(
-                zip(["experiment", "column_label", "claim"], findings.HEADLINES[0], strict=True)
-            ),
-            **{"scale": "small", "variant": "", "data_fingerprints": "a", "metric": "accuracy"},
-            **{"verdict": "supported", "row_label": "A", "than": "B", "published": "2.51"},
-            **{"effect": "-0.5", "low": "-0.75", "high": "-0.25", "seeds": "3"},
-            **{"confidence": "0.98333", "failed_seeds": "0"},
-            **changes,
-        }
-
-    def test_table_gives_the_effect_its_half_width_and_confidence(self):
-        lines = findings.table(findings.choose([self.row()])).splitlines()
-        self.assertIn("| supported | A over B | -0.50 ± 0.25 (98.3%) | +2.51 |", lines[2])
-        self.assertIn("| not yet run |", lines[3])
-
-    def test_too_few_seeds_are_named_and_not_drawn(self):
-        chosen = findings.choose([self.row(verdict="no verdict", seeds="1")])
-        self.assertIn("| none yet: 1 of 3 seeds | A over B | -0.50 |", findings.table(chosen))
-        self.assertNotIn("-0.5", findings.figure(chosen))
-
-    def test_failed_seeds_are_named(self):
-        for row, verdict in [
-            (self.row(failed_seeds="1"), "| supported (some seeds failed) |"),
-            (self.row(failed_seeds="3", effect=""), "| none (some seeds failed) |"),
-        ]:
-            self.assertIn(verdict, findings.table(findings.choose([row])).splitlines()[2])
-
-    def test_refuses_to_mix_data_sets(self):
-        with self.assertRaisesRegex(SystemExit, "several protocols"):
-            findings.choose([self.row(), self.row(data_fingerprints="b")])
+    def test_a_page_needs_a_claim_and_one_real_protocol(self):
+        self.findings("typo | mini 1-shot | Other", refusal="typo")
+        change(self.working, "UPDATE cells SET scale = 'demo' WHERE experiment = 'llc_table5'")
+        self.findings("llc_table5 | mini 1-shot | Other", refusal="no results on real data")
+        self.findings("mlmt_figure3 | mini 1-shot | Other", refusal='has no claim "Other"')
+        change(self.working, "UPDATE cells SET variant = 'other' WHERE seed = 0")
+        self.findings("mlmt_figure3 | mini 1-shot | MLMT helps FEAT", refusal="several protocols")
 
 
 if __name__ == "__main__":

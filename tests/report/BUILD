@@ -1,36 +1,23 @@
-cc_test(
+load("//third_party:unity.bzl", "unity_test")
+
+unity_test(
     name = "report_test",
-    size = "small",
-    srcs = [
-        "figures_test.cc",
-        "formats_test.cc",
-        "report_test.cc",
-        "seeded_table.h",
-        "table_document_test.cc",
-        "verdicts_test.cc",
-    ],
+    size = "medium",
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]),
     data = [
         "//:docs/database.md",
         "@fsl_plot//:bin/gnuplot",
     ],
     env = {"GNUPLOT": "$(rootpath @fsl_plot//:bin/gnuplot)"},
     deps = [
+        "//fsl/analysis",
+        "//fsl/base",
         "//fsl/report",
-        "//fsl/report:comparison",
-        "//tests/support:text_proto",
+        "//tests/support",
         "//tests/tracking:example",
-        "//third_party:abseil",
-        "//third_party:gtest_main",
-    ],
-)
-
-cc_test(
-    name = "simulation_test",
-    size = "small",
-    srcs = ["simulation_test.cc"],
-    deps = [
-        "//fsl/base:random",
-        "//fsl/report:findings",
         "//third_party:gtest_main",
     ],
 )

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "fsl/analysis/findings.h"
 #include "fsl/base/random.h"
-#include "fsl/report/findings.h"
 #include "gtest/gtest.h"
 
 namespace fsl {

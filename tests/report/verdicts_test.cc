@@ -1,4 +1,4 @@
-#include "fsl/report/claims.h"
+#include "fsl/analysis/claims.h"
 #include "fsl/report/comparison.h"
 #include "fsl/report/markdown.h"
 #include "fsl/report/report.h"

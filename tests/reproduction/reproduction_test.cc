@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "fsl/runner/stages.h"
+#include "fsl/plan/stages.h"
 #include "tests/tracking/example.h"
 
 namespace fsl {

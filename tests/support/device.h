@@ -9,7 +9,7 @@
 #include <cstdlib>
 
 #include "fsl/nn/model.h"
-#include "fsl/runner/machine.h"
+#include "fsl/run/machine.h"
 
 namespace fsl {
 

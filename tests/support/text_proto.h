@@ -1,19 +1,18 @@
 #ifndef TESTS_SUPPORT_TEXT_PROTO_H_
 #define TESTS_SUPPORT_TEXT_PROTO_H_
 
-#include <google/protobuf/text_format.h>
-
 #include <stdexcept>
 #include <string>
+
+#include "fsl/config/text.h"
 
 namespace fsl {
 
 template <typename Message>
 Message TextProto(const std::string& text) {
   Message message;
-  if (!google::protobuf::TextFormat::ParseFromString(text, &message)) {
-    throw std::invalid_argument("cannot parse: " + text);
-  }
+  const absl::Status status = ParseText(text, text, message);
+  if (!status.ok()) throw std::invalid_argument(status.ToString());
   return message;
 }
 

@@ -1,38 +1,36 @@
+load("//third_party:unity.bzl", "unity_test")
+
+exports_files([
+    "compact1.db",
+    "compact2.db",
+])
+
 cc_library(
     name = "example",
     testonly = True,
     srcs = ["example.cc"],
     hdrs = ["example.h"],
+    copts = ["-O0"],
     visibility = ["//tests:__subpackages__"],
     deps = [
-        "//fsl/base:files",
+        "//fsl/base",
         "//fsl/proto:table",
-        "//fsl/tracking:records",
-        "//fsl/tracking:tracker",
-        "//third_party:abseil",
+        "//fsl/tracking",
         "//third_party:gtest",
-        "//third_party:protobuf",
     ],
 )
 
-cc_test(
+unity_test(
     name = "tracking_test",
     size = "small",
-    srcs = [
-        "effect_test.cc",
-        "file_test.cc",
-        "lease_test.cc",
-        "merge_test.cc",
-        "tracker_test.cc",
-    ],
-    data = glob(["version*.db"]),
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["example.cc"],
+    ),
+    data = glob(["*.db"]),
     deps = [
         ":example",
-        "//fsl/tracking:database",
-        "//fsl/tracking:effect",
-        "//fsl/tracking:merge",
-        "//fsl/tracking:statistics",
-        "//fsl/tracking:tracker",
+        "//fsl/tracking",
         "//third_party:gtest_main",
     ],
 )

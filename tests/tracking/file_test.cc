@@ -96,7 +96,7 @@ TEST_P(VersionTest, IsExtended) {
       << "A change of schema needs a new version and an upgrade.";
 }
 
-TEST_F(FileTest, AnUpgradeMarksGivenWeightsAndOurControls) {
+TEST_F(FileTest, AnUpgradeMarksPretrainedAndOurControls) {
   std::ofstream(file_) << Content("tests/tracking/version1.db");
   EXPECT_OK(Connect().Script(R"sql(
     INSERT INTO departures VALUES ('aa01', 9, 'Unless fsl trained the given weights, ...');

@@ -1,4 +1,6 @@
-cc_test(
+load("//third_party:unity.bzl", "unity_test")
+
+unity_test(
     name = "train_test",
     size = "small",
     srcs = [
@@ -6,12 +8,14 @@ cc_test(
         "optimizer_test.cc",
     ],
     data = ["version1.ckpt"],
+    env = {"OMP_NUM_THREADS": "1"},
     deps = [
-        "//fsl/train:checkpoint",
-        "//fsl/train:optimizer",
-        "//tests/support:tensors",
-        "//tests/support:text_proto",
+        "//fsl/base",
+        "//fsl/train",
+        "//fsl/weights",
+        "//tests/support",
         "//tests/tracking:example",
         "//third_party:gtest_main",
+        "//third_party:libtorch",
     ],
 )

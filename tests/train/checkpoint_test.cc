@@ -1,4 +1,4 @@
-#include "fsl/train/checkpoint.h"
+#include "fsl/weights/checkpoint.h"
 
 #include <ATen/ops/arange.h>
 

@@ -1,31 +1,16 @@
-package(default_visibility = ["//fsl:above_5"])
+load("//third_party:unity.bzl", "LIGHT", "unity_library")
 
-cc_library(
-    name = "program",
-    srcs = [
-        "arguments.cc",
-        "arguments.h",
-        "help.cc",
-        "help.h",
-        "paths.cc",
-        "program.cc",
-    ],
-    hdrs = ["program.h"],
+package(default_visibility = ["//fsl:programs"])
+
+unity_library(
+    name = "cli",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    copts = LIGHT,
     deps = [
-        "//fsl/base:status",
-        "//third_party:abseil",
+        "//fsl/base",
+        "//fsl/packs",
         "//third_party:gflags",
         "//third_party:glog",
-    ],
-)
-
-cc_library(
-    name = "shared_flags",
-    srcs = ["shared_flags.cc"],
-    hdrs = ["shared_flags.h"],
-    deps = [
-        "//fsl/base:status",
-        "//fsl/packs:pack",
-        "//third_party:gflags",
     ],
 )

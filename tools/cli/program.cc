@@ -17,6 +17,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "fsl/base/log.h"
 #include "fsl/base/status.h"
 #include "glog/logging.h"
 #include "tools/cli/arguments.h"
@@ -38,6 +39,10 @@ void WriteLogPrefix(std::ostream& out, const google::LogMessage& message,
 
 void StartLogging(const char* program) {
   FLAGS_logtostderr = true;
+  logger = [](const std::string& message, bool is_warning) {
+    LOG_IF(WARNING, is_warning) << message;
+    LOG_IF(INFO, !is_warning) << message;
+  };
   if (google::IsGoogleLoggingInitialized()) return;
   google::InitGoogleLogging(program);
   google::InstallPrefixFormatter(WriteLogPrefix);
@@ -106,6 +111,11 @@ absl::Status Dispatch(const std::string& program,
 }
 
 }  // namespace
+
+absl::Status Print(const absl::StatusOr<std::string>& text) {
+  if (text.ok()) std::cout << *text;
+  return text.status();
+}
 
 int RunProgram(int argc, char** argv, const std::vector<Command>& commands,
                const std::string& version) {

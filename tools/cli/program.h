@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 
 namespace fsl {
 
@@ -32,6 +32,9 @@ struct Command {
 // name, prints its error, and returns the exit status.
 int RunProgram(int argc, char** argv, const std::vector<Command>& commands,
                const std::string& version = "");
+
+// Writes `text` to standard output, or gives its error.
+absl::Status Print(const absl::StatusOr<std::string>& text);
 
 // --db, or results/fsl.db in the checkout; outside a checkout, under the
 // working directory.

@@ -3,9 +3,9 @@ cc_binary(
     name = "bench",
     srcs = ["bench.cc"],
     deps = [
-        "//tools/cli:program",
+        "//tools/cli",
         "//tools/commands",
-        "//tools/commands/bench",
+        "//tools/commands:bench",
         "//tools/stamp:version",
     ],
 )

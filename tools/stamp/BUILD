@@ -9,10 +9,10 @@ cc_library(
     name = "version",
     srcs = ["version.cc"],
     hdrs = ["version.h"],
-    visibility = ["//fsl:above_5"],
+    visibility = ["//fsl:programs"],
     deps = [
         ":stamp",
-        "//fsl/runner:stages",
+        "//fsl/plan",
         "//third_party:libtorch",
     ],
 )

@@ -3,7 +3,7 @@
 #include <torch/version.h>
 
 #include "absl/strings/str_cat.h"
-#include "fsl/runner/stages.h"
+#include "fsl/plan/stages.h"
 #include "tools/stamp/stamp.h"
 
 namespace fsl {

@@ -51,8 +51,8 @@ def with_func(model: nn.Module, setting: Setting, second_order: bool) -> Predict
         weights = dict(model.named_parameters())
         for _ in range(setting.inner_steps):
             at = weights if second_order else {name: w.detach() for name, w in weights.items()}
-            slopes = gradient(at, view)
-            weights = {name: w.sub(slopes[name], alpha=RATE) for name, w in weights.items()}
+            gradients = gradient(at, view)
+            weights = {name: w.sub(gradients[name], alpha=RATE) for name, w in weights.items()}
         return score(weights, queries)
 
     if setting.variant == "vmap":

@@ -1,0 +1,121 @@
+#include "fsl/plan/checks.h"
+
+#include <algorithm>
+#include <string>
+
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "fsl/base/status.h"
+#include "fsl/config/fields.h"
+#include "fsl/plan/stages.h"
+
+namespace fsl {
+namespace {
+
+absl::Status CheckSchedule(const char* stage, const ScheduleConfig& schedule) {
+  if ((schedule.kind() != ScheduleConfig::MILESTONES ||
+       schedule.at_size() > 0) &&
+      schedule.at_size() == schedule.scale_size() &&
+      std::ranges::is_sorted(schedule.at())) {
+    return absl::OkStatus();
+  }
+  return InputError(stage,
+                    ".optimizer.schedule needs rising times in `at`, and one "
+                    "`scale` for each.");
+}
+
+template <typename Entry>
+absl::Status CheckKind(const char* section, const std::string& kind) {
+  const auto& all = Registered<Entry>::All();
+  if (all.contains(kind)) return absl::OkStatus();
+  return InputError(
+      section, ".kind is ", kind, ", which this program lacks. It has ",
+      absl::StrJoin(
+          all, " ",
+          [](std::string* out, const auto& each) { *out += each.first; }),
+      ".");
+}
+
+absl::Status CheckKinds(const RunConfig& config) {
+  FSL_RETURN_IF_ERROR(
+      CheckKind<LearnerEntry>("learner", config.learner().kind()));
+  return CheckKind<ObjectiveEntry>("objective", config.objective().kind());
+}
+
+absl::Status CheckBlurs(const RunConfig& full) {
+  auto fields = SetFields(full);
+  for (const auto& [path, value] : fields) {
+    if (!path.ends_with(".min_blur_sigma")) continue;
+    const std::string most = absl::StrReplaceAll(path, {{".min_", ".max_"}});
+    if (std::stod(value) > std::stod(fields.at(most)))
+      return InputError(path, " must be at most max_blur_sigma.");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckLearner(const RunConfig& full) {
+  const LearnerEntry& learner = EntryOf(full.learner());
+  if (const auto check = EntryOf(full.objective()).check)
+    FSL_RETURN_IF_ERROR(check(full.objective(), learner));
+  if (const int ways = full.episode().ways();
+      learner.tied_to_ways && TrainingDemand(full).episode.ways() != ways) {
+    return InputError(
+        learner.kind, "'s head has one output for each of ", ways,
+        " classes, so it cannot train on episodes of other ways, as "
+        "MLMT, mlmt_sized and train.ways ask. Use UNICORN_MAML or PROTOMAML.");
+  }
+  if (full.eval().grad_cam_episodes() > 0 &&
+      (!learner.has_inner_loop || full.backbone().has_vit())) {
+    return InputError(
+        "eval.grad_cam_episodes needs a learner of the MAML family on a "
+        "convolutional backbone.");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CheckConfig(const RunConfig& config) {
+  FSL_RETURN_IF_ERROR(CheckKinds(config));
+  const RunConfig full = WithDefaults(config);
+  FSL_RETURN_IF_ERROR(CheckBounds(full));
+  if (full.train().ways() == 1)
+    return InputError("train.ways must be 0 or at least 2.");
+  FSL_RETURN_IF_ERROR(
+      CheckSchedule("pretrain", full.pretrain().optimizer().schedule()));
+  FSL_RETURN_IF_ERROR(
+      CheckSchedule("train", full.train().optimizer().schedule()));
+  FSL_RETURN_IF_ERROR(CheckBlurs(full));
+  if (const InputConfig& input = full.input();
+      input.normalization() == InputConfig::CUSTOM &&
+      (input.mean_size() != 3 || input.deviation_size() != 3)) {
+    return InputError(
+        "input.normalization CUSTOM needs three numbers in input.mean, and "
+        "three in input.deviation.");
+  }
+  if (full.backbone().vit().width() % full.backbone().vit().heads() != 0) {
+    return InputError("backbone.vit.heads must divide backbone.vit.width.");
+  }
+  return CheckLearner(full);
+}
+
+absl::Status CheckApplies(const RunConfig& written,
+                          std::span<const RunConfig> configs) {
+  std::map<std::string, std::string> unused = SetFields(written);
+  for (const RunConfig& config : configs) {
+    FSL_RETURN_IF_ERROR(CheckKinds(config));
+    for (const auto& [path, value] : SetFields(Effective(config)))
+      unused.erase(path);
+  }
+  if (unused.empty()) return absl::OkStatus();
+  const std::string& path = unused.begin()->first;
+  return InputError(
+      path, " has no effect, because ",
+      path.starts_with("pretrain.")
+          ? "pretrain.epochs is 0, pretrain.weights is set or "
+          : "",
+      "it belongs to another `kind` than the one in use. Remove it, or change "
+      "that.");
+}
+
+}  // namespace fsl

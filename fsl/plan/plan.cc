@@ -1,0 +1,216 @@
+#include "fsl/plan/plan.h"
+
+#include <algorithm>
+#include <set>
+
+#include "absl/strings/str_join.h"
+#include "fsl/analysis/claims.h"
+#include "fsl/base/status.h"
+#include "fsl/config/fields.h"
+#include "fsl/config/text.h"
+#include "fsl/plan/checks.h"
+#include "fsl/plan/stages.h"
+
+namespace fsl {
+namespace {
+
+constexpr int kMaxPresetDepth = 16;
+
+// Each with its file and its place there.
+using LayerList = std::vector<std::pair<const Layer*, std::string>>;
+
+// Appends the presets that `layer` uses, then `layer` itself.
+absl::Status Unfold(const Layer& layer, const std::string& origin,
+                    const Presets& presets, LayerList& layers, int depth = 0) {
+  for (const std::string& name : layer.use()) {
+    const auto found =
+        std::ranges::find(presets.preset(), name, &Presets::Preset::name);
+    if (found == presets.preset().end())
+      return InputError("no preset is called \"", name,
+                        "\". `fsl list presets` has them.");
+    if (depth == kMaxPresetDepth)
+      return InputError("preset \"", name, "\" uses itself.");
+    FSL_RETURN_IF_ERROR(Unfold(found->layer(),
+                               found->file() + ", preset " + name, presets,
+                               layers, depth + 1));
+  }
+  layers.emplace_back(&layer, origin);
+  return absl::OkStatus();
+}
+
+void Apply(const RunConfig& changes, const std::string& origin, Cell& cell) {
+  Override(changes, cell.config);
+  for (const auto& [path, value] : SetFields(changes))
+    cell.origins[path] = origin;
+}
+
+Cell Compose(Cell cell, const LayerList& layers, const std::string& scale) {
+  for (const auto& [layer, origin] : layers) {
+    Apply(layer->config(), origin, cell);
+    Apply(scale == "demo"    ? layer->demo()
+          : scale == "small" ? layer->small()
+                             : layer->paper(),
+          origin + " at " + scale, cell);
+  }
+  return cell;
+}
+
+absl::Status CheckLabels(const Table& table) {
+  std::set<std::string> rows, columns;
+  for (const Table::Column& column : table.column()) {
+    if (!columns.insert(column.label()).second) {
+      return InputError("two columns are called \"", column.label(),
+                        "\". Rename one.");
+    }
+  }
+  for (const Table::Row& row : table.row()) {
+    if (!rows.insert(row.label()).second) {
+      return InputError("two rows are called \"", row.label(),
+                        "\". Rename one.");
+    }
+    std::set<std::string> unused = columns;
+    for (const Table::Entry& entry : row.entry()) {
+      if (unused.erase(entry.column()) == 0) {
+        return InputError("row \"", row.label(), "\" has an entry for \"",
+                          entry.column(),
+                          "\", which is no column or comes twice.");
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+// Follows --dataset, whose names are those at paper scale.
+class Replacements {
+ public:
+  explicit Replacements(std::map<std::string, std::string> names)
+      : names_(std::move(names)) {}
+
+  RunConfig Changes(const RunConfig& at_paper_scale) {
+    const std::string &train = at_paper_scale.dataset(),
+                      &test = at_paper_scale.eval().dataset();
+    if (auto first = names_.extract("")) names_[train] = first.mapped();
+    RunConfig changes;
+    used_.insert(train);
+    if (names_.contains(train)) changes.set_dataset(names_[train]);
+    if (test.empty()) return changes;
+    used_.insert(test);
+    if (names_.contains(test))
+      changes.mutable_eval()->set_dataset(names_[test]);
+    return changes;
+  }
+
+  absl::Status CheckAllUsed() const {
+    for (const auto& [name, replacement] : names_) {
+      if (used_.contains(name)) continue;
+      return InputError("--dataset: the table does not use \"", name,
+                        "\". It uses ", absl::StrJoin(used_, ", "), ".");
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  std::map<std::string, std::string> names_;
+  std::set<std::string> used_;
+};
+
+// Appends every runnable cell.
+absl::Status AddCells(const Experiment& experiment, const std::string& scale,
+                      Replacements& replacements, std::vector<Cell>& cells) {
+  const auto& [name, table, presets, file] = experiment;
+  FSL_RETURN_IF_ERROR(CheckLabels(table));
+  FSL_RETURN_IF_ERROR(CheckClaims(table));
+  if (table.column().empty() ||
+      std::ranges::none_of(table.row(), &Table::Row::has_layer))
+    return InputError(
+        "it has no cell to run. Give it a column, and a row with a `layer`.");
+  for (const Table::Row& row : table.row()) {
+    if (!row.has_layer()) continue;
+    for (const Table::Column& column : table.column()) {
+      const auto entry =
+          std::ranges::find(row.entry(), column.label(), &Table::Entry::column);
+      LayerList layers;
+      for (const auto& [layer, place] :
+           {std::pair(&table.base(), "base"),
+            {&row.layer(), "row"},
+            {&column.layer(), "column"},
+            {entry != row.entry().end() ? &entry->layer()
+                                        : &Layer::default_instance(),
+             "entry"}})
+        FSL_RETURN_IF_ERROR(
+            Unfold(*layer, file + ", " + place, presets, layers));
+      cells.push_back(Compose({name, row.label(), column.label(), {}, scale},
+                              layers, scale));
+      Apply(replacements.Changes(Compose({}, layers, "paper").config),
+            "--dataset", cells.back());
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Cell>> AllCells(
+    std::span<const Experiment> experiments, const Selection& selection) {
+  if (!std::set<std::string>{"demo", "small", "paper"}.contains(
+          selection.scale)) {
+    return InputError("--scale=", selection.scale,
+                      " is not demo, small or paper.");
+  }
+  if (selection.overrides.train().has_seed()) {
+    return InputError("--set: give training seeds with --seeds.");
+  }
+  std::vector<Cell> all;
+  Replacements replacements(selection.datasets);
+  for (const Experiment& experiment : experiments) {
+    FSL_RETURN_IF_ERROR(
+        Within(experiment.name,
+               AddCells(experiment, selection.scale, replacements, all)));
+  }
+  FSL_RETURN_IF_ERROR(replacements.CheckAllUsed());
+  for (Cell& cell : all) {
+    Apply(selection.overrides, "--set", cell);
+    cell.variant = ToOneLine(selection.overrides);
+  }
+  return all;
+}
+
+absl::StatusOr<std::vector<Cell>> PlanCells(
+    std::span<const Experiment> experiments, const Selection& selection) {
+  FSL_ASSIGN_OR_RETURN(const auto all, AllCells(experiments, selection));
+  std::vector<Cell> cells;
+  std::vector<RunConfig> configs;
+  std::vector<std::string> labels;
+  for (Cell cell : all) {
+    labels.push_back(cell.Label());
+    if (!IsChosen(cell.row, cell.column, selection.only)) continue;
+    FSL_RETURN_IF_ERROR(Within(cell.Label(), CheckConfig(cell.config)));
+    configs.push_back(cell.config);
+    for (const uint32_t seed : selection.seeds) {
+      cell.config.mutable_train()->set_seed(seed);
+      cell.origins["train.seed"] = "--seeds";
+      cells.push_back(cell);
+    }
+  }
+  if (cells.empty()) {
+    return InputError("--only=", selection.only,
+                      " is in no runnable cell's label. They are:\n  ",
+                      absl::StrJoin(labels, "\n  "));
+  }
+  FSL_RETURN_IF_ERROR(
+      Within("--set", CheckApplies(selection.overrides, configs)));
+  return cells;
+}
+
+std::vector<Setting> Explain(const Cell& cell) {
+  std::vector<Setting> settings;
+  for (const auto& [path, value] : SetFields(Effective(cell.config))) {
+    const auto origin = cell.origins.find(path);
+    settings.push_back(
+        {path, value,
+         origin == cell.origins.end() ? "default" : origin->second});
+  }
+  return settings;
+}
+
+}  // namespace fsl

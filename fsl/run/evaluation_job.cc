@@ -1,0 +1,77 @@
+#include "fsl/base/status.h"
+#include "fsl/eval/evaluate.h"
+#include "fsl/eval/visualizations.h"
+#include "fsl/plan/checks.h"
+#include "fsl/run/jobs.h"
+#include "fsl/train/timing.h"
+
+namespace fsl {
+namespace {
+
+absl::Status CheckFits(const Learner& learner, const Model& model) {
+  for (const auto& [name, tensor] : learner.Init(RandomKey()).weights) {
+    const auto found = model.weights.find(name);
+    if (found == model.weights.end() ||
+        found->second.sizes() != tensor.sizes()) {
+      return InputError(
+          "the trained model has no ", name, " of shape ",
+          c10::str(tensor.sizes().slice(1)),
+          ". Keep the backbone and the learner, and for MAML the ways, "
+          "that it was trained with.");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<RunOutcome> Time(const Job& job, const Model& model,
+                                Observer& observer) {
+  const RunConfig& config = job.config;
+  const Loader loader(job.pack, Split::kTrain, config.input(),
+                      at::Device(job.device));
+  const auto objective = ObjectiveOf(config);
+  FSL_ASSIGN_OR_RETURN(
+      const EpisodeMetric times,
+      TimeSteps({*objective, loader, config.train().optimizer(),
+                 RandomKey(config.eval().seed()).Fork("timing"),
+                 config.eval().episodes()},
+                model, observer));
+  return RunOutcome{.episodes = {times}};
+}
+
+absl::StatusOr<RunOutcome> Test(const Job& job, const Learner& learner,
+                                const Checkpoint& trained, Observer& observer) {
+  const EvalConfig& config = job.config.eval();
+  const Evaluation evaluation{job.config.episode(),    config.episodes(),
+                              TestKey(job.config),     config.views(),
+                              config.augment(),        trained.step,
+                              !config.allow_collapse()};
+  const Loader loader(job.pack, EvalClasses(config, job.pack),
+                      job.config.input(), at::Device(job.device));
+  RunOutcome outcome{
+      .may_have_seen_test_classes = MayHaveSeenTestClasses(
+          job.config, job.pack, trained.classes, trained.unknown_classes)};
+  FSL_ASSIGN_OR_RETURN(
+      outcome.episodes,
+      Evaluate(learner, trained.model, loader, evaluation,
+               [&](double done) { return observer.Advance(done); }));
+  const TestEpisodes episodes(learner, trained.model, loader, evaluation);
+  outcome.arrays = GradCamArrays(episodes, loader, config.grad_cam_episodes());
+  outcome.arrays.merge(TsneArrays(episodes, loader, config.tsne_episodes()));
+  return outcome;
+}
+
+}  // namespace
+
+absl::StatusOr<RunOutcome> RunEvaluation(const Job& job, Observer& observer) {
+  const auto learner = LearnerOf(job.config);
+  FSL_ASSIGN_OR_RETURN(
+      const Checkpoint trained,
+      LoadCheckpoint(job.parent_checkpoint, at::Device(job.device)));
+  FSL_RETURN_IF_ERROR(CheckFits(*learner, trained.model));
+  FSL_RETURN_IF_ERROR(CheckUnseen(job.config, job.pack, trained.classes));
+  FSL_RETURN_IF_ERROR(observer.Begin(0));
+  return IsTiming(job.config) ? Time(job, trained.model, observer)
+                              : Test(job, *learner, trained, observer);
+}
+
+}  // namespace fsl

@@ -1,0 +1,87 @@
+#include "fsl/run/machine.h"
+
+#include <ATen/Context.h>
+#include <ATen/Parallel.h>
+#include <ATen/Version.h>
+#include <sqlite3.h>
+#include <torch/version.h>
+#include <unistd.h>
+
+#include <array>
+#include <fstream>
+
+#include "absl/base/config.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/strip.h"
+#include "fsl/base/status.h"
+#include "fsl/kernels/gpu.h"
+#include "fsl/run/heap.h"
+#include "google/protobuf/stubs/common.h"
+
+namespace fsl {
+namespace {
+
+constexpr int kMaxThreads = 1024;
+
+absl::StatusOr<std::string> ChooseDevice(const std::string& asked) {
+  const int gpus = at::hasCUDA() ? at::detail::getCUDAHooks().deviceCount() : 0;
+  if (asked == "cpu" || (asked == "auto" && gpus == 0)) return "cpu";
+  unsigned index = 0;
+  absl::string_view number = asked;
+  if (asked != "auto" && asked != "cuda" &&
+      !(absl::ConsumePrefix(&number, "cuda:") &&
+        absl::SimpleAtoi(number, &index))) {
+    return InputError("--device=", asked, " is not auto, cpu, cuda or cuda:N.");
+  }
+  if (index < static_cast<unsigned>(gpus)) return absl::StrCat("cuda:", index);
+  return InputError("--device=", asked, ": this build's LibTorch sees ", gpus,
+                    " CUDA devices. Use --device=cpu, or a build with "
+                    "--config=cuda on a machine with a GPU.");
+}
+
+std::string ProcessorName() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+  }
+  return "";
+}
+
+std::string HostName() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+}  // namespace
+
+absl::StatusOr<Provenance> SetUpMachine(const std::string& device,
+                                        int threads) {
+  if (threads < 0 || threads > kMaxThreads) {
+    return InputError("--threads must be from 1 to ", kMaxThreads,
+                      ", or 0 for all cores.");
+  }
+  SetHeapPolicy(HeapPolicy::kFast);
+  // Setting the count also stops MKL from varying it, which would vary results.
+  at::set_num_threads(threads > 0 ? threads : at::get_num_threads());
+
+  Provenance machine;
+  FSL_ASSIGN_OR_RETURN(machine.device, ChooseDevice(device));
+  machine.device_name = ProcessorName();
+  machine.instruction_set = at::get_cpu_capability();
+  machine.threads = at::get_num_threads();
+  machine.host = HostName();
+  machine.library_versions = {
+      {"abseil", absl::StrCat(ABSL_LTS_RELEASE_VERSION)},
+      {"compiler", __VERSION__},
+      {"libtorch", TORCH_VERSION},
+      {"protobuf", absl::StrCat(GOOGLE_PROTOBUF_VERSION)},
+      {"sqlite", sqlite3_libversion()}};
+  if (const at::Device chosen(machine.device); chosen.is_cuda()) {
+    machine.device_name = GpuName(chosen);
+    machine.library_versions.merge(SetUpGpuLibraries());
+  }
+  return machine;
+}
+
+}  // namespace fsl

@@ -1,0 +1,100 @@
+#include "fsl/workflows/experiment.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_format.h"
+#include "fsl/base/status.h"
+#include "fsl/config/text.h"
+#include "fsl/plan/stages.h"
+#include "fsl/report/figures.h"
+#include "fsl/report/table_document.h"
+
+namespace fsl {
+
+absl::Status RunExperiments(std::span<const Experiment> experiments,
+                            const Selection& selection,
+                            const Workspace& workspace, const Viewer& view) {
+  FSL_ASSIGN_OR_RETURN(const auto cells,
+                       OpenCells(experiments, selection, workspace));
+  FSL_RETURN_IF_ERROR(CheckSomeHaveData(cells));
+  for (const Experiment& experiment : experiments) {
+    if (experiment.table.figure().empty() ||
+        std::filesystem::exists(workspace.gnuplot))
+      continue;
+    return InputError(
+        experiment.name,
+        " has figures, and this program finds no gnuplot to draw them. "
+        "Build it on this machine, or use a bundle.");
+  }
+  FSL_ASSIGN_OR_RETURN(Tracker tracker, Tracker::Open(workspace.database));
+  FSL_RETURN_IF_ERROR(SaveTables(experiments, selection, workspace, tracker));
+  CellRunner runner(workspace, tracker);
+  FSL_RETURN_IF_ERROR(runner.Expect(cells));
+  for (const Experiment& experiment : experiments) {
+    if (std::ranges::count(cells, experiment.name, &Cell::experiment) == 0)
+      continue;
+    TableSelection shown{
+        .experiment = experiment.name,
+        .scale = selection.scale,
+        .variant = ToOneLine(selection.overrides),
+        .numerics_version = kNumericsVersion,
+        .seeds = {selection.seeds.begin(), selection.seeds.end()},
+        .only = selection.only};
+    FSL_RETURN_IF_ERROR(runner.Run(cells, shown));
+    FSL_RETURN_IF_ERROR(ShowTable(tracker, shown, workspace, view));
+  }
+  return runner.Outcome();
+}
+
+absl::Status CellRunner::Expect(std::span<const OpenCell> cells) {
+  for (const OpenCell& cell : cells) {
+    ++expected_;
+    tables_.insert(cell.experiment);
+    if (cell.inputs.ok()) FSL_RETURN_IF_ERROR(runner_.Expect(*cell.inputs));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CellRunner::Run(std::span<const OpenCell> cells,
+                             TableSelection& shown) {
+  for (const OpenCell& cell : cells) {
+    if (cell.experiment != shown.experiment) continue;
+    std::string label = absl::StrFormat(
+        "[%d/%d] %s%s", ++started_, expected_,
+        tables_.size() > 1 ? cell.experiment + ", " : "", cell.LabelAsRun());
+    if (shown.seeds.size() > 1)
+      absl::StrAppend(&label, ", seed ", cell.config.train().seed());
+    Chain chain;
+    if (cell.inputs.ok()) {
+      FSL_ASSIGN_OR_RETURN(chain, runner_.RunAll(*cell.inputs, label));
+    }
+    const CellRecord record = RecordOf(cell, chain);
+    FSL_RETURN_IF_ERROR(tracker_.SaveCell(record));
+    if (cell.inputs.ok())
+      shown.data_fingerprints.push_back(record.data_fingerprint);
+    if (record.status == CellStatus::kFailed) ++failed_;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CellRunner::Outcome() const {
+  if (failed_ == 0) return absl::OkStatus();
+  return absl::AbortedError(
+      absl::StrCat(failed_, " of ", expected_,
+                   " cells failed; the notes under the table say why."));
+}
+
+absl::Status ShowTable(const Tracker& tracker, const TableSelection& shown,
+                       const Workspace& workspace, const Viewer& view) {
+  FSL_ASSIGN_OR_RETURN(const MeasuredTable table, MeasureTable(tracker, shown));
+  const auto drawn =
+      DrawFigures(tracker, table, {workspace.gnuplot, workspace.figures()});
+  FSL_ASSIGN_OR_RETURN(
+      const Document document,
+      ClosingDocument(table,
+                      drawn.value_or(std::vector<std::filesystem::path>())));
+  view(document);
+  return drawn.status();
+}
+
+}  // namespace fsl

@@ -1,0 +1,113 @@
+#include "fsl/workflows/models.h"
+
+#include "fsl/analysis/lineage.h"
+#include "fsl/base/process.h"
+#include "fsl/base/status.h"
+#include "fsl/config/fields.h"
+#include "fsl/config/text.h"
+#include "fsl/learners/learner.h"
+#include "fsl/plan/checks.h"
+#include "fsl/run/jobs.h"
+#include "fsl/weights/pretrained.h"
+#include "fsl/workflows/loaded_model.h"
+
+namespace fsl {
+namespace {
+
+namespace fs = std::filesystem;
+
+absl::StatusOr<Pretrained> ReadModel(const std::string& model,
+                                     const Workspace& workspace) {
+  if (fs::exists(model) ||
+      model.find_first_not_of("0123456789abcdef") != model.npos) {
+    FSL_ASSIGN_OR_RETURN(const Pretrained given, ReadPretrained(model));
+    if (!given.checkpoint.config.empty()) return given;
+    return InputError(model,
+                      " does not say what network it is for. Name its run.");
+  }
+  FSL_ASSIGN_OR_RETURN(const Tracker tracker,
+                       Tracker::OpenReadOnly(workspace.database));
+  FSL_ASSIGN_OR_RETURN(const RunRecord run, ResolveWeights(tracker, model));
+  FSL_ASSIGN_OR_RETURN(
+      Pretrained given,
+      ReadPretrained(workspace.store().Finished(run.id, run.weights_hash)));
+  given.checkpoint.config = run.config;
+  return given;
+}
+
+}  // namespace
+
+absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
+                                      const Workspace& workspace) {
+  FSL_ASSIGN_OR_RETURN(Pretrained given, ReadModel(choice.model, workspace));
+  Checkpoint& checkpoint = given.checkpoint;
+  RunConfig config;
+  FSL_RETURN_IF_ERROR(ParseText(checkpoint.config, choice.model, config));
+  for (const auto& [path, value] : SetFields(choice.overrides)) {
+    if (!path.starts_with("input.") && !path.starts_with("backbone.") &&
+        !path.starts_with("learner."))
+      return InputError(
+          "--set: ", path,
+          " has no effect here. Give input, backbone or learner.");
+  }
+  Override(choice.overrides, config);
+  if (!given.normalization_note.empty() &&
+      !choice.overrides.input().has_normalization())
+    given.notes.push_back(given.normalization_note);
+  config.clear_dataset();
+  config.clear_objective();
+  config.clear_pretrain();
+  config.clear_train();
+  FSL_RETURN_IF_ERROR(
+      Within("--set", CheckApplies(choice.overrides, {&config, 1})));
+  FSL_RETURN_IF_ERROR(Within(choice.model, CheckConfig(config)));
+  if (BackboneOf(config)->side() < 1)
+    return InputError(
+        "input.size does not suit the backbone. Leave it as it was.");
+
+  // What only an objective used goes, and so does a head that --set replaces.
+  const Model pattern = LearnerOf(config)->Init(RandomKey());
+  const bool headless = choice.overrides.has_learner() &&
+                        WithPrefix(pattern, "head.").weights.empty();
+  std::erase_if(checkpoint.model.weights, [&](const auto& tensor) {
+    return tensor.first.starts_with("aux.") ||
+           (headless && tensor.first.starts_with("head."));
+  });
+  const absl::StatusOr<Model> model =
+      FitWeights(checkpoint.model.weights, pattern);
+  FSL_RETURN_IF_ERROR(Within(choice.model, model.status()));
+  checkpoint.model = *model;
+  checkpoint.config = ToText(config);
+  return LoadedModel{config, checkpoint, given.notes};
+}
+
+absl::StatusOr<std::string> SaveModel(const ModelChoice& choice,
+                                      const fs::path& file,
+                                      const Workspace& workspace) {
+  if (fs::exists(file))
+    return InputError(file.string(),
+                      " exists. Delete it, or give another --out.");
+  FSL_ASSIGN_OR_RETURN(const LoadedModel loaded, LoadModel(choice, workspace));
+  const auto& [config, checkpoint, notes] = loaded;
+  FSL_RETURN_IF_ERROR((file.extension() == ".safetensors"
+                           ? ExportWeights
+                           : SaveCheckpoint)(checkpoint, file));
+  RunConfig start;
+  *start.mutable_input() = config.input();
+  *start.mutable_backbone() = config.backbone();
+  start.mutable_pretrain()->set_weights(file);
+  std::string text;
+  for (const std::string& note : notes) text += note + "\n";
+  absl::StrAppend(&text, "file     ", file.string(), "\nlearner  ",
+                  config.learner().kind(), "\nclasses  ");
+  if (!checkpoint.classes.empty()) {
+    absl::StrAppend(&text, checkpoint.classes.size(),
+                    checkpoint.unknown_classes ? " known, and others " : "");
+  }
+  if (checkpoint.unknown_classes)
+    text += "unknown, so they may include test classes";
+  return text + "\n\nTo train from its backbone:\n\n    --set=" +
+         ShellWord(ToOneLine(start)) + "\n";
+}
+
+}  // namespace fsl

@@ -1,0 +1,65 @@
+#include "absl/strings/str_format.h"
+#include "experiments/embedded.h"
+#include "fsl/base/status.h"
+#include "fsl/cost/dry_run.h"
+#include "fsl/workflows/experiment.h"
+#include "tools/commands/commands.h"
+#include "tools/commands/training_flags.h"
+
+DEFINE_bool(
+    explain, false,
+    "Print each cell's settings and where they come from, and run nothing.");
+
+namespace fsl {
+namespace {
+
+absl::StatusOr<std::string> Explained(std::span<const Experiment> experiments,
+                                      const Selection& selection) {
+  FSL_ASSIGN_OR_RETURN(const auto cells, PlanCells(experiments, selection));
+  std::string text;
+  for (const Cell& cell : cells) {
+    absl::StrAppend(&text, text.empty() ? "" : "\n", cell.experiment, ", ",
+                    cell.Label(), ", at ", cell.scale, " scale\n");
+    auto settings = Explain(cell);
+    std::ranges::stable_partition(
+        settings, [](const auto& each) { return each.origin != "default"; });
+    for (const auto& [path, value, origin] : settings)
+      absl::StrAppendFormat(&text, "  %-52s # %s\n", path + ": " + value,
+                            origin);
+  }
+  return text;
+}
+
+absl::Status RunMain(std::span<const std::string> arguments) {
+  FSL_ASSIGN_OR_RETURN(const auto experiments, FindExperiments(arguments));
+  FSL_ASSIGN_OR_RETURN(const Selection selection, SelectionFromFlags());
+  if (FLAGS_explain) return Print(Explained(experiments, selection));
+  FSL_ASSIGN_OR_RETURN(const Workspace workspace, WorkspaceFromFlags());
+  if (FLAGS_dry_run)
+    return Print(DescribePlan(experiments, selection, workspace));
+  return RunExperiments(experiments, selection, workspace, PrintingViewer());
+}
+
+}  // namespace
+
+Command RunTablesCommand() {
+  return {
+      .name = "run",
+      .arguments = "TABLE...",
+      .help = R"(Trains and tests a table's cells, and judges its claims.
+TABLE is a name from `fsl list tables`, or a file of your own. The database knows a
+file by its name, or as NAME if you write NAME=FILE. Finished cells are reused, and
+an interrupted one goes on.
+
+  fsl run table1_mini --dataset=mini_imagenet --only=LLC --seeds=0,1,2
+  fsl run mine.textproto --scale=paper --dry_run
+  fsl run llc_table7 --set='train { steps: 200 }' --explain)",
+      .flags =
+          WithTrainingFlags({"scale", "only", "seeds", "dry_run", "explain"}),
+      .argument_count = 1,
+      .run = RunMain,
+      .takes_more = true,
+  };
+}
+
+}  // namespace fsl
