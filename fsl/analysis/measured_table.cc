@@ -2,26 +2,18 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <ranges>
 #include <set>
 #include <span>
-#include <string>
 #include <utility>
-#include <vector>
 
 #include "absl/algorithm/container.h"
 #include "absl/status/status.h"
-#include "absl/status/statusor.h"
 #include "fsl/base/cell_label.h"
 #include "fsl/base/status.h"
 #include "fsl/config/backbone_name.h"
 #include "fsl/config/meaning.h"
-#include "fsl/proto/table.pb.h"
-#include "fsl/tracking/records.h"
-#include "fsl/tracking/statistics.h"
-#include "fsl/tracking/tracker.h"
 
 namespace fsl {
 namespace {

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <format>
 #include <functional>
-#include <vector>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_split.h"

@@ -3,8 +3,6 @@
 #include <c10/core/GradMode.h>
 #include <torch/csrc/autograd/custom_function.h>
 
-#include <functional>
-
 namespace fsl {
 namespace {
 

@@ -1,7 +1,6 @@
 #include "fsl/plan/checks.h"
 
 #include <algorithm>
-#include <string>
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"

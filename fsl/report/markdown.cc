@@ -1,11 +1,6 @@
 #include "fsl/report/markdown.h"
 
 #include <algorithm>
-#include <cstddef>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "absl/functional/overload.h"
 #include "absl/strings/ascii.h"

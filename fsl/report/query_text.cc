@@ -3,18 +3,14 @@
 #include <algorithm>
 #include <cstddef>
 #include <format>
-#include <string>
 #include <variant>
-#include <vector>
 
 #include "absl/functional/overload.h"
-#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "fsl/base/status.h"
 #include "fsl/report/markdown.h"
-#include "fsl/tracking/database.h"
 #include "nlohmann/json.hpp"
 
 namespace fsl {

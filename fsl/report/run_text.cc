@@ -1,21 +1,17 @@
 #include "fsl/report/run_text.h"
 
 #include <map>
-#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "fsl/analysis/lineage.h"
 #include "fsl/base/status.h"
 #include "fsl/report/markdown.h"
-#include "fsl/tracking/records.h"
 #include "fsl/tracking/store.h"
-#include "fsl/tracking/tracker.h"
 
 namespace fsl {
 namespace {

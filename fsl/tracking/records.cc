@@ -1,7 +1,5 @@
 #include "fsl/tracking/records.h"
 
-#include <string_view>
-
 namespace fsl {
 
 std::string_view Name(Stage stage) {

@@ -1,15 +1,12 @@
 #include "fsl/tracking/schema.h"
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <system_error>
 
 #include "absl/status/status.h"
-#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "fsl/base/status.h"
-#include "fsl/tracking/database.h"
 #include "fsl/tracking/gaps.h"
 #include "fsl/tracking/schema_steps.h"
 

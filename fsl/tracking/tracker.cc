@@ -3,19 +3,10 @@
 #include "fsl/tracking/tracker.h"
 
 #include <cmath>
-#include <cstdint>
-#include <filesystem>
-#include <span>
-#include <string>
-#include <utility>
 
-#include "absl/status/status.h"
-#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "fsl/base/status.h"
-#include "fsl/tracking/database.h"
-#include "fsl/tracking/records.h"
 #include "fsl/tracking/schema.h"
 #include "fsl/tracking/statistics.h"
 

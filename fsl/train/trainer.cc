@@ -1,7 +1,6 @@
 #include "fsl/train/trainer.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <future>
 

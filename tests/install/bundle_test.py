@@ -66,9 +66,9 @@ class BundleTest(unittest.TestCase):
             (HOME / "pictures" / name).mkdir(parents=True)
             for seed in [f"{i}0", f"{i}1"]:
                 picture = HOME / "pictures" / name / f"{seed}.{name}"
-                noise = HOME / "noise.png"
+                noise = HOME / "noise.v"
                 subprocess.run([vips, "gaussnoise", noise, "32", "32", "--seed", seed], check=True)
-                subprocess.run([vips, "copy", noise, picture], check=True)
+                subprocess.run([vips, "cast", noise, picture, "uchar"], check=True)
         _, libraries = self.call("bin/fsl", "data", "import", "pictures", "--name=own")
         self.assertIn("vips-heif.so", libraries)
         info = json.loads(self.call("bin/fsl", "data", "info", "own", "--json")[0])

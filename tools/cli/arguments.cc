@@ -2,13 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <optional>
-#include <span>
-#include <string>
 #include <string_view>
 #include <utility>
 
-#include "absl/status/status.h"
 #include "absl/strings/str_join.h"
 #include "fsl/base/status.h"
 #include "gflags/gflags.h"

@@ -2,15 +2,12 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <span>
-#include <string>
 #include <string_view>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "gflags/gflags.h"
-#include "tools/cli/program.h"
 
 namespace fsl {
 namespace {

@@ -1,7 +1,6 @@
 #include "tools/commands/print_query.h"
 
 #include <iostream>
-#include <string>
 
 #include "fsl/base/status.h"
 #include "fsl/report/query_text.h"

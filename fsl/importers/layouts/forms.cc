@@ -1,7 +1,6 @@
 #include "fsl/importers/layouts/forms.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "fsl/base/status.h"
 #include "fsl/formats/archive.h"

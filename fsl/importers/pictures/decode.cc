@@ -7,8 +7,6 @@
 #include <cmath>
 #include <memory>
 #include <mutex>
-#include <string>
-#include <string_view>
 #include <system_error>
 
 #include "absl/strings/ascii.h"
