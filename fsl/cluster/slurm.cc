@@ -23,6 +23,7 @@ constexpr char kScript[] = R"sh(#!/bin/bash
 %s
 #SBATCH --open-mode=append
 #SBATCH --requeue
+#SBATCH --signal=B:USR1@120
 %s
 case %s in
 %sesac
@@ -56,8 +57,6 @@ struct Array {
 std::string Script(const Array& array, const Submission& submission) {
   const auto& [stage, cells, plain] = array;
   std::string options, cases;
-  // An evaluation saves nothing, so it would run out of time again.
-  if (stage != Stage::kEval) options = "#SBATCH --signal=B:USR1@120\n";
   if (submission.threads > 0)
     absl::StrAppend(&options, "#SBATCH --cpus-per-task=", submission.threads,
                     "\n");

@@ -13,6 +13,7 @@
 
 #include "fsl/kernels/conv3x3.h"
 #include "fsl/kernels/dispatch.h"
+#include "fsl/kernels/gpu.h"
 #include "fsl/kernels/panels.h"
 
 namespace fsl {
@@ -40,9 +41,12 @@ using Given = std::array<Tensor, 3>;
 
 Tensor ByLibTorch(const Problem& p, Given t) {
   const Tensor maps = t[p.wanted == kX ? kY : kX];
-  // Without the instructions, LibTorch's bfloat16 is slower than its float32.
-  const bool widens = maps.is_cpu() && maps.scalar_type() == at::kBFloat16 &&
-                      !__builtin_cpu_supports("avx512bf16");
+  // Without the instructions, LibTorch's bfloat16 is slower than its float32,
+  // or absent.
+  const bool widens =
+      maps.scalar_type() == at::kBFloat16 &&
+      (maps.is_cpu() ? !__builtin_cpu_supports("avx512bf16")
+                     : DescribeGpu(maps.device()).capability < 80);
   const at::ScalarType stored = maps.scalar_type();
   const at::ScalarType type = widens ? at::kFloat : stored;
   for (const Role role : kOthers[p.wanted]) t[role] = t[role].to(type);

@@ -24,10 +24,15 @@ std::function<void()> CaptureGraph(c10::Device device,
                                    const std::function<void()>& work);
 
 int64_t FreeGpuBytes(c10::Device device);
-std::string GpuName(c10::Device device);
 
-// Makes the libraries deterministic and true to float32. Returns their versions
-// and those settings.
+struct Gpu {
+  std::string name;
+  int capability = 0;  // 75 for sm_75
+};
+Gpu DescribeGpu(c10::Device device);
+
+// Makes the libraries deterministic, with TF32 in convolutions alone. Returns
+// their versions and those settings.
 std::map<std::string, std::string> SetUpGpuLibraries();
 
 }  // namespace fsl

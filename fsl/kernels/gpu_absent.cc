@@ -22,7 +22,7 @@ std::function<void()> CaptureGraph(c10::Device /*device*/,
 }
 
 int64_t FreeGpuBytes(c10::Device /*device*/) { Refuse(); }
-std::string GpuName(c10::Device /*device*/) { Refuse(); }
+Gpu DescribeGpu(c10::Device /*device*/) { Refuse(); }
 std::map<std::string, std::string> SetUpGpuLibraries() { Refuse(); }
 
 }  // namespace fsl

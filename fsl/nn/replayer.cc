@@ -2,6 +2,9 @@
 
 #include <c10/core/GradMode.h>
 
+#include <mutex>
+
+#include "fsl/base/log.h"
 #include "fsl/kernels/gpu.h"
 #include "fsl/kernels/trust.h"
 
@@ -48,9 +51,27 @@ Bundle Replayer::Run(const std::string& label, const Function& f,
                      const Bundle& inputs) {
   const c10::NoGradGuard no_gradients;
   const at::Device device = inputs.at(0).begin()->second.device();
-  if ((device.is_cpu() && !imitated_on_cpu) || !Trusted(kFastPath, device)) {
+  if ((device.is_cpu() && !imitated_on_cpu) || short_of_memory_ ||
+      !Trusted(kFastPath, device)) {
     return f(inputs);
   }
+  try {
+    return Replay(label, f, inputs);
+  } catch (const c10::OutOfMemoryError&) {
+    // A graph keeps memory of its own, so the plain path may still fit.
+    recordings_.clear();
+    short_of_memory_ = true;
+  }
+  static std::once_flag said;
+  std::call_once(
+      said, Warn,
+      "A CUDA graph does not fit in memory, so the slower plain path runs.");
+  return f(inputs);
+}
+
+Bundle Replayer::Replay(const std::string& label, const Function& f,
+                        const Bundle& inputs) {
+  const at::Device device = inputs.at(0).begin()->second.device();
   Recording& r = recordings_[label + Shapes(inputs)];
   if (r.inputs.empty()) r.inputs = Cloned(inputs);
   ForEachPair(r.inputs, inputs,

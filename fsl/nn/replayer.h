@@ -21,7 +21,7 @@ class Replayer {
   // f(inputs), without gradients. Under one label and shapes, every `f` must do
   // the same: all that varies is among the inputs, and none of it is read by
   // the host. The first two results of a graph are checked against `f`
-  // (trust.h).
+  // (trust.h). Once a graph does not fit in memory, all are given up.
   Bundle Run(const std::string& label, const Function& f, const Bundle& inputs);
 
   // For tests: the CPU too keeps the first `f`, and its inputs' memory.
@@ -34,7 +34,11 @@ class Replayer {
     int checks = 0;
   };
 
+  Bundle Replay(const std::string& label, const Function& f,
+                const Bundle& inputs);
+
   std::map<std::string, Recording> recordings_;
+  bool short_of_memory_ = false;
 };
 
 }  // namespace fsl

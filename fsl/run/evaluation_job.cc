@@ -25,6 +25,7 @@ absl::Status CheckFits(const Learner& learner, const Model& model) {
 
 absl::StatusOr<RunOutcome> Time(const Job& job, const Model& model,
                                 Observer& observer) {
+  FSL_RETURN_IF_ERROR(observer.Begin(0));
   const RunConfig& config = job.config;
   const Loader loader(job.pack, Split::kTrain, config.input(),
                       at::Device(job.device));
@@ -47,13 +48,29 @@ absl::StatusOr<RunOutcome> Test(const Job& job, const Learner& learner,
                               !config.allow_collapse()};
   const Loader loader(job.pack, EvalClasses(config, job.pack),
                       job.config.input(), at::Device(job.device));
+  const std::filesystem::path file = job.store.Unfinished(job.id);
+  Checkpoint state;
+  if (std::filesystem::exists(file)) {
+    FSL_ASSIGN_OR_RETURN(state, LoadCheckpoint(file, at::kCPU));
+  }
+  FSL_RETURN_IF_ERROR(observer.Begin(std::ssize(state.scores["accuracy"])));
+  auto saved = std::chrono::steady_clock::now();
+  const auto tick = [&](double done) -> absl::Status {
+    absl::Status status = observer.Advance(done);
+    const auto now = std::chrono::steady_clock::now();
+    if (status.ok() && now - saved < job.save_interval) return status;
+    saved = now;
+    // Not once another process has taken the run over.
+    FSL_RETURN_IF_ERROR(observer.Flush());
+    FSL_RETURN_IF_ERROR(SaveCheckpoint(state, file));
+    return status;
+  };
   RunOutcome outcome{
       .may_have_seen_test_classes = MayHaveSeenTestClasses(
           job.config, job.pack, trained.classes, trained.unknown_classes)};
-  FSL_ASSIGN_OR_RETURN(
-      outcome.episodes,
-      Evaluate(learner, trained.model, loader, evaluation,
-               [&](double done) { return observer.Advance(done); }));
+  FSL_ASSIGN_OR_RETURN(outcome.episodes,
+                       Evaluate(learner, trained.model, loader, evaluation,
+                                tick, &state.scores));
   const TestEpisodes episodes(learner, trained.model, loader, evaluation);
   outcome.arrays = GradCamArrays(episodes, loader, config.grad_cam_episodes());
   outcome.arrays.merge(TsneArrays(episodes, loader, config.tsne_episodes()));
@@ -69,7 +86,6 @@ absl::StatusOr<RunOutcome> RunEvaluation(const Job& job, Observer& observer) {
       LoadCheckpoint(job.parent_checkpoint, at::Device(job.device)));
   FSL_RETURN_IF_ERROR(CheckFits(*learner, trained.model));
   FSL_RETURN_IF_ERROR(CheckUnseen(job.config, job.pack, trained.classes));
-  FSL_RETURN_IF_ERROR(observer.Begin(0));
   return IsTiming(job.config) ? Time(job, trained.model, observer)
                               : Test(job, *learner, trained, observer);
 }

@@ -13,8 +13,8 @@
 #include "absl/base/config.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
+#include "fsl/base/log.h"
 #include "fsl/base/status.h"
-#include "fsl/kernels/gpu.h"
 #include "fsl/run/heap.h"
 #include "google/protobuf/stubs/common.h"
 
@@ -23,20 +23,21 @@ namespace {
 
 constexpr int kMaxThreads = 1024;
 
-absl::StatusOr<std::string> ChooseDevice(const std::string& asked) {
-  const int gpus = at::hasCUDA() ? at::detail::getCUDAHooks().deviceCount() : 0;
-  if (asked == "cpu" || (asked == "auto" && gpus == 0)) return "cpu";
-  unsigned index = 0;
-  absl::string_view number = asked;
-  if (asked != "auto" && asked != "cuda" &&
-      !(absl::ConsumePrefix(&number, "cuda:") &&
-        absl::SimpleAtoi(number, &index))) {
-    return InputError("--device=", asked, " is not auto, cpu, cuda or cuda:N.");
-  }
-  if (index < static_cast<unsigned>(gpus)) return absl::StrCat("cuda:", index);
-  return InputError("--device=", asked, ": this build's LibTorch sees ", gpus,
-                    " CUDA devices. Use --device=cpu, or a build with "
-                    "--config=cuda on a machine with a GPU.");
+// CUDA 13 has dropped all before it.
+constexpr int kLeastCapability = 75;
+
+std::vector<Gpu> VisibleGpus() {
+  std::vector<Gpu> gpus(at::hasCUDA() ? at::detail::getCUDAHooks().deviceCount()
+                                      : 0);
+  for (size_t i = 0; i < gpus.size(); ++i)
+    gpus[i] = DescribeGpu({at::kCUDA, static_cast<c10::DeviceIndex>(i)});
+  return gpus;
+}
+
+std::string TooOld(const Gpu& gpu) {
+  return absl::StrCat("The ", gpu.name, " has compute capability ",
+                      gpu.capability / 10.0, ", and CUDA 13 needs ",
+                      kLeastCapability / 10.0, " or more.");
 }
 
 std::string ProcessorName() {
@@ -55,6 +56,35 @@ std::string HostName() {
 
 }  // namespace
 
+absl::StatusOr<std::string> ChooseDevice(const std::string& asked,
+                                         std::span<const Gpu> gpus) {
+  if (asked == "cpu") return "cpu";
+  if (asked == "auto") {
+    for (size_t i = 0; i < gpus.size(); ++i) {
+      if (gpus[i].capability >= kLeastCapability)
+        return absl::StrCat("cuda:", i);
+    }
+    if (!gpus.empty()) Warn(TooOld(gpus[0]) + " So this runs on the CPU.");
+    return "cpu";
+  }
+  unsigned index = 0;
+  absl::string_view number = asked;
+  if (asked != "cuda" && !(absl::ConsumePrefix(&number, "cuda:") &&
+                           absl::SimpleAtoi(number, &index))) {
+    return InputError("--device=", asked, " is not auto, cpu, cuda or cuda:N.");
+  }
+  if (index >= gpus.size()) {
+    return InputError("--device=", asked, ": this build's LibTorch sees ",
+                      gpus.size(),
+                      " CUDA devices. Use --device=cpu, or a build with "
+                      "--config=cuda on a machine with a GPU.");
+  }
+  if (gpus[index].capability >= kLeastCapability)
+    return absl::StrCat("cuda:", index);
+  return InputError("--device=", asked, ": ", TooOld(gpus[index]),
+                    " Use --device=cpu, or a newer GPU.");
+}
+
 absl::StatusOr<Provenance> SetUpMachine(const std::string& device,
                                         int threads) {
   if (threads < 0 || threads > kMaxThreads) {
@@ -66,7 +96,9 @@ absl::StatusOr<Provenance> SetUpMachine(const std::string& device,
   at::set_num_threads(threads > 0 ? threads : at::get_num_threads());
 
   Provenance machine;
-  FSL_ASSIGN_OR_RETURN(machine.device, ChooseDevice(device));
+  FSL_ASSIGN_OR_RETURN(machine.device,
+                       ChooseDevice(device, device == "cpu" ? std::vector<Gpu>()
+                                                            : VisibleGpus()));
   machine.device_name = ProcessorName();
   machine.instruction_set = at::get_cpu_capability();
   machine.threads = at::get_num_threads();
@@ -78,7 +110,7 @@ absl::StatusOr<Provenance> SetUpMachine(const std::string& device,
       {"protobuf", absl::StrCat(GOOGLE_PROTOBUF_VERSION)},
       {"sqlite", sqlite3_libversion()}};
   if (const at::Device chosen(machine.device); chosen.is_cuda()) {
-    machine.device_name = GpuName(chosen);
+    machine.device_name = DescribeGpu(chosen).name;
     machine.library_versions.merge(SetUpGpuLibraries());
   }
   return machine;

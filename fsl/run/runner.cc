@@ -115,7 +115,10 @@ absl::Status Runner::RunLeased(const RunConfig& config, Stage stage,
     FSL_ASSIGN_OR_RETURN(job.logged_steps, tracker.LastStep(run.id));
     progress_.Start(
         absl::StrCat(label, ", ", Name(stage), scratch ? " from scratch" : ""),
-        Work(config, stage, pack), job.logged_steps > 0);
+        Work(config, stage, pack),
+        job.logged_steps > 0 ||
+            (stage == Stage::kEval &&
+             std::filesystem::exists(store.Unfinished(run.id))));
     Recorder recorder(run, lease, workspace_, tracker, progress_);
     const absl::StatusOr<RunOutcome> result = Execute(job, recorder);
     FSL_RETURN_IF_ERROR(recorder.End(result));

@@ -74,6 +74,11 @@ absl::Status SaveCheckpoint(const Checkpoint& checkpoint,
                                     checkpoint.classes.end());
   if (checkpoint.unknown_classes) message.set_unknown_classes(true);
   if (!checkpoint.config.empty()) message.set_config(checkpoint.config);
+  for (const auto& [metric, values] : checkpoint.scores) {
+    stored::Checkpoint::Scores& scores = *message.add_scores();
+    scores.set_metric(metric);
+    scores.mutable_values()->Assign(values.begin(), values.end());
+  }
   if (message.ByteSizeLong() > kMaxBytes - 100) {
     return absl::AbortedError(absl::StrCat(
         path.string(),
@@ -108,6 +113,9 @@ absl::StatusOr<Checkpoint> LoadCheckpoint(const std::filesystem::path& path,
                      " is damaged, or is not an fsl checkpoint. Restore it, or "
                      "delete it and its run will be trained again."));
   }
+  std::map<std::string, std::vector<double>> scores;
+  for (const auto& each : message.scores())
+    scores[each.metric()] = {each.values().begin(), each.values().end()};
   return Checkpoint{Restore(message.model(), device),
                     message.model().step(),
                     Restore(message.optimizer(), device),
@@ -116,7 +124,8 @@ absl::StatusOr<Checkpoint> LoadCheckpoint(const std::filesystem::path& path,
                     message.best_accuracy(),
                     {message.classes().begin(), message.classes().end()},
                     message.unknown_classes(),
-                    message.config()};
+                    message.config(),
+                    scores};
 }
 
 std::string WeightsHash(const Model& model) {

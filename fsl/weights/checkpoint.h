@@ -6,8 +6,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "fsl/nn/model.h"
@@ -27,6 +29,8 @@ struct Checkpoint {
   std::set<std::string> classes;
   bool unknown_classes = false;  // it may have seen others too
   std::string config;            // a RunConfig as text
+  // Of an unfinished evaluation: each metric's episodes so far.
+  std::map<std::string, std::vector<double>> scores;
 };
 
 // Atomic: an interrupted save leaves the old file.

@@ -152,7 +152,8 @@ TEST_F(Methods, NarrowerPrecisionsStayClose) {
     const Tensor exact =
         BackboneFrom(text)->Forward(Trainable(model), images, pass).features;
     for (const auto& [precision, tolerance] :
-         {std::pair{"FLOAT32", 1e-4}, {"BFLOAT16", 0.1}}) {
+         {std::pair{"FLOAT32", TestDevice().is_cpu() ? 1e-4 : 2e-2 /* TF32 */},
+          {"BFLOAT16", 0.1}}) {
       const Weights weights = AsVariables(OnTestDevice(model.weights));
       const Tensor features =
           BackboneFrom(text + " precision: " + precision)

@@ -51,6 +51,22 @@ TEST(Descend, MatchesTheUnrolledGraph) {
                     outcome(Descend, {4, 0.3, false}), 1e-3));
 }
 
+TEST(Replayer, GoesOnWithoutAGraphThatDoesNotFit) {
+  Replayer::imitated_on_cpu = true;
+  Replayer replayer;
+  int calls = 0;
+  const Replayer::Function f = [&](const Bundle& in) {
+    TORCH_CHECK_WITH(OutOfMemoryError, ++calls != 2, "the capture");
+    return Bundle{{{"x", 2 * in[0].at("x")}}};
+  };
+  for (const double x : {1, 2}) {
+    const Bundle in = {{{"x", Noise("", {}).fill_(x)}}};
+    EXPECT_EQ(Value(replayer.Run("", f, in)[0].at("x")), 2 * x);
+  }
+  EXPECT_EQ(calls, 4);  // the second result tried no capture
+  EXPECT_TRUE(DistrustedPaths().empty());
+}
+
 // One test, as the lost trust lasts.
 TEST(Replayer, ReplaysUntilAFunctionProvesImpure) {
   Replayer::imitated_on_cpu = true;

@@ -33,6 +33,7 @@ unity_test(
         "//fsl/config",
         "//fsl/cost",
         "//fsl/episodes",
+        "//fsl/kernels",
         "//fsl/nn",
         "//fsl/packs",
         "//fsl/plan",

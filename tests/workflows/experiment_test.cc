@@ -106,6 +106,34 @@ TEST_F(RunnerTest, AnInterruptedRunEndsWithTheSameBits) {
   EXPECT_EQ(Sql(record), unbroken);
 }
 
+TEST_F(RunnerTest, AnInterruptedEvaluationGoesOnFromItsNextEpisode) {
+  const Selection cell{
+      .only = "LLC / 1",
+      .overrides = Tiny("eval { episodes: 4 views: 2 augment { shift: 2 } }")};
+  const std::string record =
+      "SELECT *, printf('%!.17g', value) FROM episode_metrics ORDER BY 1, 2, 3";
+  EXPECT_OK(RunTable(cell));
+  const std::string unbroken = Sql(record);
+  const std::string id = Sql("SELECT id FROM runs WHERE stage = 'eval'");
+
+  workspace.database = folder / "other/fsl.db";
+  EXPECT_OK(RunTable({.only = cell.only, .overrides = Tiny()}));  // trains
+  std::atomic<bool> stop = true;
+  workspace.stop = &stop;
+  for (int episode = 0; episode < 2; ++episode)
+    EXPECT_TRUE(absl::IsCancelled(RunTable(cell)));
+  stop = false;
+  EXPECT_OK(RunTable(cell));
+  const std::string own = " WHERE run_id = '" + id + "'";
+  EXPECT_EQ(
+      Sql("SELECT resumed_step FROM attempts" + own + " ORDER BY attempt"),
+      "0\n1\n2");
+  EXPECT_EQ(Sql("SELECT *, printf('%!.17g', value) FROM episode_metrics" + own +
+                " ORDER BY 1, 2, 3"),
+            unbroken);
+  EXPECT_FALSE(std::filesystem::exists(workspace.store().Unfinished(id)));
+}
+
 TEST_F(RunnerTest, RetrainsAParentWhoseCheckpointIsGone) {
   EXPECT_OK(RunTable({.only = "ProtoNet / 1", .overrides = Tiny()}));
   std::filesystem::remove_all(workspace.store().folder);

@@ -20,7 +20,7 @@ DEFINE_string(dataset, "",
               "one; OLD=NEW,... replaces any.");
 DEFINE_string(set, "",
               "Config fields to change, such as 'train { steps: 100 }'.");
-DEFINE_uint32(save_every, 120, "Seconds between saves of a training's state.");
+DEFINE_uint32(save_every, 120, "Seconds between saves of a run's state.");
 
 namespace fsl {
 namespace {

@@ -45,7 +45,6 @@ def main() -> None:
     torch.manual_seed(0)
     torch.set_num_threads(row["threads"])
     torch.set_default_device(row["device"] if row["device"] != "cpu" else None)
-    torch.backends.cudnn.allow_tf32 = False
     step = STEPS[row["name"]](Setting(arguments.variant, **row["shape"]))
     # A default device slows every call, which users do not pay for.
     torch.set_default_device(None)
