@@ -20,7 +20,7 @@ absl::StatusOr<Pretrained> ReadModel(const std::string& model,
                                      const Workspace& workspace) {
   if (fs::exists(model) ||
       model.find_first_not_of("0123456789abcdef") != model.npos) {
-    FSL_ASSIGN_OR_RETURN(const Pretrained given, ReadPretrained(model));
+    FSL_ASSIGN_OR_RETURN(Pretrained given, ReadPretrained(model));
     if (!given.checkpoint.config.empty()) return given;
     return InputError(model,
                       " does not say what network it is for. Name its run.");

@@ -133,8 +133,8 @@ class PathsTest : public testing::Test {
     unsetenv("BUILD_WORKSPACE_DIRECTORY");
     unsetenv("BUILD_WORKING_DIRECTORY");
     setenv("FSL_DATA_DIR", "/data", 1);
-    fs::create_directories(root_ + "/checkout/fsl/deep");
-    std::ofstream(root_ + "/checkout/fsl/BUILD") << "";
+    fs::create_directories(root_ + "/checkout/fsl/run");
+    std::ofstream(root_ + "/checkout/fsl/run/BUILD") << "";
   }
   void TearDown() override {
     unsetenv("BUILD_WORKING_DIRECTORY");
@@ -146,13 +146,20 @@ class PathsTest : public testing::Test {
 };
 
 TEST_F(PathsTest, TheDatabaseIsInTheCheckoutOrElseHere) {
-  fs::current_path(root_ + "/checkout/fsl/deep");
+  fs::current_path(root_ + "/checkout/fsl/run");
   EXPECT_EQ(Fsl({"where"}).out, root_ + "/checkout/results/fsl.db /data");
 
   fs::create_directories(root_ + "/execroot/bin");
   fs::create_directory_symlink("../checkout/fsl", root_ + "/execroot/fsl");
   fs::current_path(root_ + "/execroot/bin");
   EXPECT_EQ(Fsl({"where"}).out, root_ + "/checkout/results/fsl.db /data");
+
+  // Beside a clone that is called fsl.
+  fs::create_directories(root_ + "/home/trial");
+  fs::create_directory_symlink("../checkout", root_ + "/home/fsl");
+  std::ofstream(root_ + "/checkout/BUILD").flush();
+  fs::current_path(root_ + "/home/trial");
+  EXPECT_EQ(Fsl({"where"}).out, root_ + "/home/trial/results/fsl.db /data");
 
   fs::current_path(fs::temp_directory_path());
   EXPECT_EQ(Fsl({"where"}).out,

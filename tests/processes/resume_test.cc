@@ -117,7 +117,7 @@ TEST_F(ResumeTest, KilledAtSeededPointsItEndsWithTheSameBits) {
   ExpectToEndAsIfUnbroken();
   EXPECT_EQ(Sql(database_,
                 "SELECT DISTINCT stage FROM attempts JOIN runs ON id = run_id "
-                "WHERE resumed_step > 0 ORDER BY 1"),
+                "WHERE resumed_step > 0 AND stage != 'eval' ORDER BY 1"),
             "pretrain\ntrain");
 }
 

@@ -37,8 +37,9 @@ fs::path CheckoutOrWorkingDirectory() {
        folder = folder.parent_path()) {
     // Following links leads from inside bazel-bin back to the sources.
     std::error_code absent;
-    const fs::path marker = fs::canonical(folder / "fsl/BUILD", absent);
-    if (!absent) return marker.parent_path().parent_path();
+    // Not fsl/BUILD, which the folder above a clone called fsl has too.
+    const fs::path marker = fs::canonical(folder / "fsl/run/BUILD", absent);
+    if (!absent) return marker.parent_path().parent_path().parent_path();
   }
   return fs::current_path();
 }

@@ -93,7 +93,7 @@ PictureIndex::PictureIndex(const Tree& tree) : tree_(tree) {
 }
 
 std::vector<std::string> PictureIndex::Parts(std::string_view file) const {
-  const std::vector<std::string> written = PartsOf(std::string(file));
+  std::vector<std::string> written = PartsOf(std::string(file));
   if (written.empty() || pictures_.contains(written.back())) return written;
   std::vector<std::string> parts = PartsOf(PathIn(file));
   if (parts.empty()) return written;

@@ -174,7 +174,7 @@ absl::StatusOr<FoundTables> FindTables(const Tree& tree,
   }
   const bool has_nothing = tables.empty() && folders == nullptr;
   for (const fs::path& file : tree.documents) {
-    const absl::Status kind = CheckTableKind(file);
+    absl::Status kind = CheckTableKind(file);
     if (kind.ok() || stems.contains(file.parent_path() / file.stem())) continue;
     if (has_nothing || HasUsualName(file) ||
         (tables.empty() && CountNamed(file, pictures) > kFewPictures))

@@ -80,7 +80,7 @@ absl::StatusOr<Listing> ReadChosen(FoundTables tables, const Tree& tree,
   const std::string rivals =
       SomeOf({tables.rivals.begin(), tables.rivals.end()});
   std::ranges::copy(tables.rivals, std::back_inserter(tables.chosen));
-  if (const auto all = ReadTables(tables.chosen, tree.root, pictures, columns);
+  if (auto all = ReadTables(tables.chosen, tree.root, pictures, columns);
       all.ok() && all->Images() > listing.Images()) {
     if (listing.classes.empty()) return all;
     return InputError(rivals, " labels other pictures than ",
