@@ -63,6 +63,17 @@ Tensor PreActivationBlock(const Block& b, double dropout, Layers& layers,
          (b.projects() ? layers.Conv(b.name + "shortcut.0", x, b.stride) : x);
 }
 
+// The last stage is never recomputed. Its maps are small, and are gone before the
+// way back reaches its peak of memory.
+Tensor Stages(const std::vector<Block>& blocks, decltype(&PreActivationBlock) body,
+              double dropout, Layers& layers, Tensor x) {
+  for (const Block& b : blocks) {
+    x = b.out == blocks.back().out ? body(b, dropout, layers, x)
+                                   : layers.Block(x, std::bind_front(body, b, dropout));
+  }
+  return x;
+}
+
 class PostActivationWrn : public Backbone {
  public:
   PostActivationWrn(const BackboneConfig& config, int size)
@@ -88,10 +99,7 @@ class PostActivationWrn : public Backbone {
 
   Tensor Maps(Layers& layers, Tensor x) const override {
     x = layers.Block(x, PostActivationStem);
-    for (const Block& b : blocks_) {
-      x = layers.Block(
-          x, std::bind_front(PostActivationBlock, b, config().wrn().dropout()));
-    }
+    x = Stages(blocks_, PostActivationBlock, config().wrn().dropout(), layers, x);
     return x;
   }
 
@@ -119,10 +127,7 @@ class PreActivationWrn : public Backbone {
 
   Tensor Maps(Layers& layers, Tensor x) const override {
     x = layers.Conv("conv1", x);
-    for (const Block& b : blocks_) {
-      x = layers.Block(
-          x, std::bind_front(PreActivationBlock, b, config().wrn().dropout()));
-    }
+    x = Stages(blocks_, PreActivationBlock, config().wrn().dropout(), layers, x);
     // The reference gives this one layer the momentum 0.9.
     return layers.BatchNorm("bn1", x, kRelu, /*momentum=*/0.9);
   }

@@ -10,11 +10,13 @@ unity_library(
     deps = [
         "//fsl/base",
         "//fsl/config",
+        "//fsl/data",
         "//fsl/eval",
         "//fsl/kernels:conv3x3",
         "//fsl/nn",
         "//fsl/plan",
         "//fsl/proto:config",
+        "//fsl/proto:objectives",
         "//fsl/run",
         "//fsl/tracking",
         "//fsl/train",

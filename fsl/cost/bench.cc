@@ -4,91 +4,20 @@
 #include <ATen/ops/rand.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <chrono>
 #include <filesystem>
-#include <limits>
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "fsl/base/status.h"
+#include "fsl/cost/laps.h"
 #include "fsl/eval/evaluate.h"
 #include "fsl/kernels/panels.h"
 #include "fsl/plan/work.h"
 #include "fsl/run/jobs.h"
 #include "fsl/tracking/tracker.h"
-#include "fsl/train/trainer.h"
 
 namespace fsl {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-// Notes when each step ends, and cancels once the time is spent.
-class Laps : public Observer {
- public:
-  // A GPU's second step still checks its graphs.
-  Laps(double seconds, const std::string& device)
-      : budget_(seconds), skipped_(device == "cpu" ? 0 : 1) {}
-
-  absl::Status Advance(double /*done*/) override {
-    if (skipped_-- > 0) return absl::OkStatus();
-    ends_.push_back(Clock::now());
-    return ends_.back() - ends_.front() > budget_ ? absl::CancelledError()
-                                                  : absl::OkStatus();
-  }
-
-  template <typename Step>
-  absl::Status Repeat(const Step& step) {
-    while (true) {
-      FSL_RETURN_IF_ERROR(step());
-      FSL_RETURN_IF_ERROR(Advance(0));
-    }
-  }
-
-  double Median() const {
-    std::vector<std::chrono::duration<double>> laps(ends_.size() - 1);
-    for (size_t i = 0; i < laps.size(); ++i) laps[i] = ends_[i + 1] - ends_[i];
-    std::ranges::sort(laps);
-    return (laps[laps.size() / 2] + laps[(laps.size() - 1) / 2]).count() / 2;
-  }
-
- private:
-  std::chrono::duration<double> budget_;
-  int64_t skipped_;
-  std::vector<Clock::time_point> ends_;
-};
-
-// 20 classes, all of them test classes.
-Pack NoisePack(int size, int64_t images_in_class) {
-  PackInfo info{.size = size};
-  for (int c = 0; c < 20; ++c) {
-    info.classes.push_back({std::to_string(c), Split::kTest,
-                            c * images_in_class, images_in_class});
-  }
-  const auto pixels = std::make_shared<std::vector<uint8_t>>(
-      20 * images_in_class * ImageBytes(size));
-  for (size_t i = 0; i < pixels->size(); ++i)
-    (*pixels)[i] = RandomKey().Bits(i);
-  return {info, std::shared_ptr<const uint8_t>(pixels, pixels->data())};
-}
-
-Model On(at::Device device, const Model& model) {
-  return Map(model,
-             [&](const at::Tensor& tensor) { return tensor.to(device); });
-}
-
-absl::Status TrainingSteps(const RunConfig& config, const Loader& loader,
-                           at::Device device, Laps& laps) {
-  const auto objective = ObjectiveOf(config);
-  return Train({.objective = *objective,
-                .loader = loader,
-                .optimizer = config.train().optimizer(),
-                .steps = std::numeric_limits<int32_t>::max(),
-                .logs_term_gradients = false},
-               {On(device, objective->Init(RandomKey()))}, laps)
-      .status();
-}
 
 absl::Status Head(const RunConfig& config, const Loader& loader,
                   at::Device device, Laps& laps) {
@@ -121,6 +50,8 @@ absl::Status Test(const RunConfig& config, const Loader& loader,
   const Model model = On(device, learner->Init(RandomKey()));
   const Evaluation evaluation{.shape = config.episode(),
                               .episodes = config.eval().episodes(),
+                              .views = config.eval().views(),
+                              .augment = config.eval().augment(),
                               .refuse_collapse = false};
   return laps.Repeat([&] {
     return Evaluate(*learner, model, loader, evaluation,
@@ -159,28 +90,33 @@ absl::StatusOr<Speed> TimeWorkload(const Workload& workload,
                                    const std::string& device, double seconds) {
   const RunConfig& config = workload.config;
   const bool tests = workload.kind == Workload::kTest;
-  const Pack pack = NoisePack(config.input().size(), tests ? 600 : 40);
+  const Stage stage = tests ? Stage::kEval
+                      : workload.kind == Workload::kPretraining
+                          ? Stage::kPretrain
+                          : Stage::kTrain;
+  // Testing gains from images that recur, so it has miniImageNet's number.
+  const bool embeds_once = tests && !config.learner().has_inner_loop();
+  const Pack pack = NoisePack(config.input().size(), 20, 600, !embeds_once);
   Laps laps(seconds, device);
   const absl::Status status = Caught([&] {
     if (workload.kind == Workload::kTracking) return Tracking(laps);
     const at::Device where(device);
-    const auto run = tests                              ? Test
-                     : workload.kind == Workload::kHead ? Head
-                                                        : TrainingSteps;
-    return run(config, Loader(pack, Split::kTest, config.input(), where), where,
-               laps);
+    if (workload.kind <= Workload::kPretraining)
+      return TakeSteps(config, stage, where, laps);
+    return (tests ? Test : Head)(
+        config, Loader(pack, Split::kTest, config.input(), where), where, laps);
   });
   if (!absl::IsCancelled(status)) return Within(workload.name, status);
 
   if (workload.kind == Workload::kTracking)
     return Speed{laps.Median() / kStepsInWrite};
   if (workload.kind == Workload::kHead) return Speed{laps.Median()};
+  Work work = WorkOf(config, stage, pack);
+  work.steps = tests ? 0 : 1;
   // A multiply-add is two operations, and the way back costs twice the way
   // there.
-  return Speed{
-      laps.Median(),
-      6 * WorkPerImage(config) *
-          ImagePasses(config, tests ? Stage::kEval : Stage::kTrain, pack)};
+  return Speed{laps.Median(), 6 * WorkPerImage(config) * work.Passes(),
+               Estimator(device).Of(config, stage, work)};
 }
 
 double PeakRate(const std::string& device) {

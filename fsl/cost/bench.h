@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "fsl/cost/estimate.h"
 #include "fsl/cost/workloads.h"
 
 namespace fsl {
@@ -12,6 +13,7 @@ struct Speed {
   double seconds_per_step = 0;
   // Roughly, of the backbone, if its convolutions were direct ones.
   double operations = 0;
+  Cost estimate;  // as --dry_run makes it
 };
 
 // On made-up images. The median, after those that warm up, of as many steps as

@@ -7,17 +7,13 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "fsl/base/status.h"
-#include "fsl/config/fields.h"
-#include "fsl/cost/trial.h"
+#include "fsl/cost/estimate.h"
 #include "fsl/plan/stages.h"
 #include "fsl/plan/work.h"
 #include "fsl/run/cells.h"
 
 namespace fsl {
 namespace {
-
-// The program itself, with LibTorch.
-constexpr double kProgramBytes = 0.4e9;
 
 // A pack of miniImageNet's size, without pixels.
 Pack Imagined(const std::string& name) {
@@ -45,8 +41,8 @@ Inputs InputsOrImagined(const OpenCell& cell, const Workspace& workspace) {
   return inputs;
 }
 
-struct Cost {
-  void Add(const Cost& other) {
+struct Total {
+  void Add(const Total& other) {
     runs += other.runs;
     seconds += other.seconds;
     bytes = std::max(bytes, other.bytes);
@@ -59,28 +55,6 @@ struct Cost {
   int runs = 0;
   double seconds = 0;
   double bytes = 0;
-};
-
-// Tries each backbone once.
-class Estimator {
- public:
-  explicit Estimator(std::string device) : device_(std::move(device)) {}
-
-  Cost Of(const Inputs& inputs, Stage stage) {
-    const RunConfig own = StageConfig(inputs.config, stage, inputs.pack(stage));
-    const auto [entry, fresh] =
-        trials_.try_emplace({Canonical(own.backbone()), own.input().size()});
-    Trial& trial = entry->second;
-    if (fresh) trial = TryBackbone(own, device_);
-    const Held held = HeldAtPeak(own, stage);
-    return {1, trial.seconds * ImagePasses(own, stage, inputs.pack(stage)),
-            kProgramBytes + held.images * trial.bytes +
-                held.weights * trial.weight_bytes};
-  }
-
- private:
-  std::string device_;
-  std::map<std::pair<std::string, int>, Trial> trials_;
 };
 
 }  // namespace
@@ -99,7 +73,7 @@ absl::StatusOr<std::string> DescribePlan(
   std::map<std::string, int>
       numbers;  // of the distinct runs that have their data
   std::set<std::string> counted, messages;
-  Cost now, later;
+  Total now, later;
   int width = 0;
   for (const OpenCell& cell : cells)
     width = std::max<int>(width, cell.LabelAsRun().size());
@@ -113,10 +87,16 @@ absl::StatusOr<std::string> DescribePlan(
         PlanRuns(inputs, In(tracker.ok() ? &*tracker : nullptr),
                  workspace.store()));
     std::string runs;
-    Cost cost;
+    Total cost;
     for (const PlannedRun& link : chain) {
       const bool to_do = !link.done && counted.insert(link.run.id).second;
-      if (to_do) cost.Add(estimator.Of(inputs, link.run.stage));
+      if (to_do) {
+        const Stage stage = link.run.stage;
+        const Pack& pack = inputs.pack(stage);
+        const RunConfig own = StageConfig(inputs.config, stage, pack);
+        const Cost one = estimator.Of(own, stage, WorkOf(own, stage, pack));
+        cost.Add({1, one.seconds, one.bytes});
+      }
       if (!cell.inputs.ok()) continue;
       absl::StrAppendFormat(
           &runs, "  %s #%-3d %-6s", Name(link.run.stage),
@@ -147,12 +127,10 @@ absl::StatusOr<std::string> DescribePlan(
         later.runs, later.Text());
   }
   if (now.runs + later.runs > 0) {
-    text +=
-        "Times and memory are rough estimates, from a brief trial of each "
-        "backbone on " +
-        workspace.machine.device +
-        ".\n--set='backbone { recompute: true }' saves memory with any "
-        "backbone but Conv4.\n";
+    text += "Times and memory are estimates, from brief trials on " +
+            workspace.machine.device +
+            ".\n--set='backbone { recompute: true }' saves memory with any "
+            "backbone but Conv4.\n";
   }
   for (const std::string& message : messages) text += "\n" + message + "\n";
   return text;

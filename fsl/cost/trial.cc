@@ -2,20 +2,19 @@
 
 #include <ATen/ops/rand.h>
 #include <c10/core/Allocator.h>
+#include <c10/core/GradMode.h>
 #include <c10/util/ThreadLocalDebugInfo.h>
 
 #include <algorithm>
-#include <chrono>
 #include <memory>
 
+#include "fsl/cost/laps.h"
 #include "fsl/nn/backbone.h"
 #include "fsl/plan/work.h"
 #include "fsl/run/jobs.h"
 
 namespace fsl {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 // Multiply-adds in the trial's forward pass, if that makes 4 to 64 images.
 constexpr double kWork = 1e10;
@@ -37,46 +36,52 @@ struct PeakMeter : c10::MemoryReportingInfoBase {
 
 Trial TryBackbone(const RunConfig& config, const std::string& device) {
   const auto backbone = BackboneOf(config);
-  Model model = Map(backbone->Init(RandomKey()), [&](const at::Tensor& t) {
-    return t.to(at::Device(device));
-  });
+  Model model = On(at::Device(device), backbone->Init(RandomKey()));
   model.weights = AsVariables(model.weights);
   const int64_t count =
       std::clamp<int64_t>(kWork / WorkPerImage(config), 4, 64);
   const int64_t size = config.input().size();
   const at::Tensor images =
       at::rand({1, count, size, size, 3}).to(at::Device(device));
-  const auto pass = [&](const at::Tensor& input, const Weights& wanted) {
+  const auto pass = [&](const Weights& wanted) {
     const at::Tensor loss =
         backbone
-            ->Forward(model, input, {.batch_statistics = true, .dropout = true})
+            ->Forward(model, images,
+                      {.batch_statistics = true, .dropout = true})
             .features.square()
             .sum();
-    Gradient(loss, wanted).begin()->second.sum().item();  // waits for the
-                                                          // device
+    // Reading a number waits for the device.
+    Gradient(loss, wanted).begin()->second.sum().item();
+  };
+  const auto each_image = [&](const auto& work) {
+    Laps laps(0.2, device);
+    laps.Repeat([&] {
+          work();
+          return absl::OkStatus();
+        })
+        .IgnoreError();
+    return laps.Median() / count;
   };
 
-  // This pass also warms up. It leaves out the weights' gradients, whose size
-  // does not grow with the batch.
+  Trial trial;
+  // The matrices' gradients do not grow with the batch, so they are left out.
+  Weights vectors;
+  for (const auto& [name, weight] : model.weights) {
+    trial.weight_bytes += weight.nbytes();
+    if (weight.dim() == 2) vectors[name] = weight;
+  }
+  trial.seconds = each_image([&] { pass(model.weights); });
   const auto meter = std::make_shared<PeakMeter>();
   {
     const c10::DebugInfoGuard metering(c10::DebugInfoKind::PROFILER_STATE,
                                        meter);
-    const Weights input = AsVariables({{"images", images}});
-    pass(input.at("images"), input);
+    pass(vectors);
   }
-  Trial trial{.bytes = static_cast<double>(meter->peak) / count};
-  for (const auto& [name, weight] : model.weights)
-    trial.weight_bytes += weight.nbytes();
-
-  trial.seconds = INFINITY;
-  for (int attempt = 0; attempt < 2; ++attempt) {
-    const Clock::time_point start = Clock::now();
-    pass(images, model.weights);
-    trial.seconds = std::min(
-        trial.seconds,
-        std::chrono::duration<double>(Clock::now() - start).count() / count);
-  }
+  // A step holds its images, their joined copy, and the next step's.
+  trial.bytes = (meter->peak + 3.0 * images.nbytes()) / count;
+  const c10::NoGradGuard no_gradients;
+  trial.forward_seconds = each_image(
+      [&] { backbone->Forward(model, images, {}).features.sum().item(); });
   return trial;
 }
 

@@ -15,6 +15,7 @@ struct Trial {
   double seconds = 0;
   double bytes = 0;
   double weight_bytes = 0;
+  double forward_seconds = 0;  // for each image at test
 };
 
 // Takes a few seconds at most for the papers' backbones.

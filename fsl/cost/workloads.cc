@@ -4,6 +4,7 @@
 
 #include "fsl/config/text.h"
 #include "fsl/plan/stages.h"
+#include "fsl/proto/objectives.pb.h"
 
 namespace fsl {
 namespace {
@@ -14,6 +15,29 @@ constexpr char kTraining[] = R"pb(
     optimizer { weight_decay: 0.0005 }
     validation { times: 0 }
   }
+)pb";
+
+constexpr char kPretraining[] = R"pb(
+  input { size: 84 }
+  pretrain {
+    epochs: 1
+    optimizer { weight_decay: 0.0005 }
+    augment {
+      min_crop_area: 0.08
+      jitter_probability: 1
+      brightness: 0.4
+      contrast: 0.4
+      saturation: 0.4
+      flip_probability: 0.5
+    }
+    validation { times: 0 }
+  }
+)pb";
+
+// Its views are LLC's.
+constexpr char kMamlTest[] = R"pb(
+  learner { inner_loop { steps: 20 } }
+  eval { episodes: 2 views: 4 }
 )pb";
 
 constexpr char kLlc[] = R"pb(
@@ -75,9 +99,11 @@ constexpr Recipe kRecipes[] = {
      "input { size: 32 } backbone { kind: RESNET12 }", kLlcInPaper},
     {"mlmt_wrn", Workload::kTraining, kMlmt, "",
      "input { size: 80 } episode { queries: 15 }"},
+    {"pretrain_conv4", Workload::kPretraining, kPretraining, "", ""},
     {"metaoptnet_head", Workload::kHead, kHead, "", ""},
     {"eval_protonet", Workload::kTest,
      "input { size: 84 } episode { shots: 5 }", "", ""},
+    {"eval_maml", Workload::kTest, kLlc, kMamlTest, ""},
     {"tracking", Workload::kTracking, "", "", ""}};
 
 RunConfig Parsed(const char* text) {
@@ -97,8 +123,12 @@ std::vector<Workload> Workloads(bool paper_sizes) {
                              paper_sizes ? recipe.in_paper : ""}) {
       config.MergeFrom(Parsed(text));
     }
+    if (config.eval().views() > 1) {
+      *config.mutable_eval()->mutable_augment() =
+          config.objective().GetExtension(LlcConfig::llc).augment();
+    }
     all.push_back({recipe.name, recipe.kind, Effective(config)});
-    if (recipe.kind != Workload::kTraining) continue;
+    if (recipe.kind > Workload::kPretraining) continue;
     config.mutable_backbone()->set_precision(BackboneConfig::BFLOAT16);
     all.push_back({recipe.name, recipe.kind, Effective(config)});
   }

@@ -14,10 +14,11 @@ namespace fsl {
 struct Workload {
   // What one step is.
   enum Kind : uint8_t {
-    kTraining,  // with its sampling, augmentation and update
-    kHead,      // a learner on given features, forward and back
-    kTest,      // all test episodes
-    kTracking,  // the recording of one training step
+    kTraining,     // with its sampling, augmentation and update
+    kPretraining,  // likewise
+    kHead,         // a learner on given features, forward and back
+    kTest,         // all test episodes
+    kTracking,     // the recording of one training step
   };
 
   std::string name;

@@ -38,6 +38,7 @@ cc_library(
     srcs = [
         "floats.h",
         "panels.cc",
+        "pooled_rgb.cc",
         "rgb_convolution.cc",
         "winograd.cc",
         "winograd_lines.h",
@@ -61,6 +62,7 @@ unity_library(
         "batch_norm.cc",
         "bernoulli.cc",
         "convolution.cc",
+        "first_block.cc",
         "fused_batch_norm.cc",
         "gpu_cuda.cc" if CUDA else "gpu_absent.cc",
         "trust.cc",
@@ -70,6 +72,7 @@ unity_library(
         "bernoulli.h",
         "convolution.h",
         "dispatch.h",
+        "first_block.h",
         "gpu.h",
         "trust.h",
     ],

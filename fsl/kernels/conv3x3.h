@@ -35,6 +35,27 @@ void RgbOutput(const Conv3x3& n, const T* x, const float* weight, T* y);
 template <typename T>
 void RgbWeightGradient(const Conv3x3& n, const T* x, const T* dy, float* parts);
 
+// A patch's 27 values, in a filter's order, and then a 1.
+inline constexpr int kPatchSize = 28;
+// Sums of patch x patch over each image: [B, groups, kPatchSize, kPatchSize].
+template <typename T>
+void RgbPatchProducts(const Conv3x3& n, const T* x, double* sums);
+
+// A first layer with its bias, ReLU and 2x2 max-pooling, whose full maps never
+// reach memory. `filters` is [groups, kPatchSize, out]. `winners` has the shape
+// of y, and says which pixel gave each output, if any.
+template <typename T>
+void PooledRgbOutput(const Conv3x3& n, const T* x, const float* filters, T* y,
+                     uint8_t* winners);
+// With those winners held, y is linear in the filters. This is that map,
+template <typename T>
+void PooledRgbAtWinners(const Conv3x3& n, const T* x, const float* filters,
+                        const uint8_t* winners, T* y);
+// and this its transpose, in parts: [B, the filters' shape].
+template <typename T>
+void PooledRgbGradient(const Conv3x3& n, const T* x, const T* dy,
+                       const uint8_t* winners, float* parts);
+
 }  // namespace fsl
 
 #endif  // FSL_KERNELS_CONV3X3_H_

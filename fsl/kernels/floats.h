@@ -57,6 +57,19 @@ void StoreFloats(V values, Bfloat16* to) {
   std::memcpy(to, &halves, sizeof halves);
 }
 
+template <int kLanes>
+using Ints = VectorOf<int32_t, kLanes>::Type;
+
+// Lane i of the result is lane indices[i] of `values`, modulo their number.
+template <typename V, typename Indices>
+V Permute(V values, Indices indices) {
+#ifdef __clang__
+  return __builtin_shufflevector(values, indices);
+#else
+  return __builtin_shuffle(values, indices);
+#endif
+}
+
 // Lane i of the result is lane kIndex(i, lanes) of a followed by b.
 template <int (*kIndex)(int, int), typename V>
 V Shuffle(V a, V b) {

@@ -54,6 +54,23 @@ struct PartialSums {
   int64_t parts, lanes;
 };
 
+// On a GPU a block takes each part, and divides its sites among this many rows
+// of threads. So a channel has up to kMaxParts kSlices threads.
+inline constexpr int kSlices = 16;
+
+// One such thread's share of a Sum, added to `own`.
+#ifdef __CUDACC__
+#pragma nv_exec_check_disable
+#endif
+template <typename Sites, typename A, typename Body>
+FSL_PORTABLE void SumSlice(const Sites& sites, int64_t parts, int64_t part,
+                           int slice, int64_t lane, Tally<A> own,
+                           const Body& body) {
+  const int64_t end = (part + 1) * sites.size() / parts;
+  for (int64_t i = part * sites.size() / parts + slice; i < end; i += kSlices)
+    body(sites[i], lane, own);
+}
+
 #ifdef __CUDACC__
 
 using Target = Cuda;
@@ -90,21 +107,29 @@ struct AtSite {
   Body body;
 };
 
-template <typename Sites, typename Body, typename A, int kSums>
-struct OverPart {
-  __device__ void operator()(int64_t part, int64_t lane) const {
-    A own[kSums] = {};
-    const int64_t end = (part + 1) * sites.size() / sums.parts;
-    for (int64_t i = part * sites.size() / sums.parts; i < end; ++i) {
-      body(sites[i], lane, Tally<A>{own, 1});
-    }
-    for (int sum = 0; sum < kSums; ++sum) sums.Part(part, lane)[sum] = own[sum];
-  }
+inline constexpr int kWarp = 32;
 
-  Sites sites;
-  Body body;
-  PartialSums<A, kSums> sums;
-};
+// The slices are added in order, so the sum does not depend on their timing.
+template <typename Sites, typename A, int kSums, typename Body>
+__global__ void __launch_bounds__(kWarp* kSlices)
+    SumKernel(Sites sites, PartialSums<A, kSums> sums, Body body) {
+  __shared__ A slices[kSlices][kSums][kWarp];
+  const int64_t part = blockIdx.y;
+  const int64_t lane = int64_t{blockIdx.x} * kWarp + threadIdx.x;
+  A own[kSums] = {};
+  if (lane < sums.lanes) {
+    SumSlice(sites, sums.parts, part, threadIdx.y, lane, Tally<A>{own, 1},
+             body);
+  }
+  for (int sum = 0; sum < kSums; ++sum)
+    slices[threadIdx.y][sum][threadIdx.x] = own[sum];
+  __syncthreads();
+  const int sum = threadIdx.y;
+  if (lane >= sums.lanes || sum >= kSums) return;
+  A total = 0;
+  for (const auto& slice : slices) total += slice[sum][threadIdx.x];
+  sums.Part(part, lane)[sum] = total;
+}
 
 }  // namespace launch_internal
 
@@ -117,9 +142,12 @@ void ForEach(Cuda cuda, const Sites& sites, int64_t lanes, const Body& body) {
 template <typename Sites, typename A, int kSums, typename Body>
 void Sum(Cuda cuda, const Sites& sites, PartialSums<A, kSums> sums,
          const Body& body) {
-  launch_internal::Launch(
-      cuda, sums.parts, sums.lanes,
-      launch_internal::OverPart<Sites, Body, A, kSums>{sites, body, sums});
+  using launch_internal::kWarp;
+  if (sums.parts == 0 || sums.lanes == 0) return;
+  const dim3 grid(CeilDivide(sums.lanes, kWarp), sums.parts);
+  launch_internal::SumKernel<<<grid, dim3(kWarp, kSlices), 0,
+                               static_cast<cudaStream_t>(cuda.stream)>>>(
+      sites, sums, body);
 }
 
 #else

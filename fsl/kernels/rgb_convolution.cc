@@ -144,6 +144,38 @@ void RgbWeightGradient(const Conv3x3& n, const T* x, const T* dy,
   });
 }
 
+template <typename T>
+void RgbPatchProducts(const Conv3x3& n, const T* x, double* sums) {
+  // A variance is a small difference of these sums, so few terms meet in float.
+  constexpr int kRun = 16 * kPixels;
+  VectorizedFor(n.images * n.groups, [&](auto /*lanes*/, int64_t task) {
+    const Workspace w;
+    const Patches patches(n, x, task);
+    double total[kPatchSize][kPatchSize] = {};
+    const int64_t area = n.height * n.width;
+    for (int64_t first = 0; first < area; first += kPixels) {
+      const int pixels = std::min<int64_t>(kPixels, area - first);
+      patches.Read(first, pixels, w.patches);
+      for (int i = 0; i < pixels; ++i) w.patches[i * kPanelWidth + kTaps] = 1;
+      MultiplyTransposed({kPatchSize, 2 * kColumnStep, pixels, w.patches,
+                          w.patches, w.outputs, /*adds=*/first % kRun != 0});
+      if ((first + pixels) % kRun != 0 && first + pixels < area) continue;
+      for (int a = 0; a < kPatchSize; ++a) {
+        for (int b = 0; b < kPatchSize; ++b)
+          total[a][b] += w.outputs[a * kPanelWidth + b];
+      }
+    }
+    const auto place = [](int i) { return i < kTaps ? PlaceInFilter(i) : i; };
+    for (int a = 0; a < kPatchSize; ++a) {
+      for (int b = 0; b < kPatchSize; ++b)
+        sums[(task * kPatchSize + place(a)) * kPatchSize + place(b)] =
+            total[a][b];
+    }
+  });
+}
+
+template void RgbPatchProducts(const Conv3x3&, const float*, double*);
+template void RgbPatchProducts(const Conv3x3&, const Bfloat16*, double*);
 template void RgbOutput(const Conv3x3&, const float*, const float*, float*);
 template void RgbWeightGradient(const Conv3x3&, const float*, const float*,
                                 float*);

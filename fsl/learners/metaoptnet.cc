@@ -2,10 +2,6 @@
 // supports in its dual form, and differentiated through.
 
 #include <ATen/ops/eye.h>
-#include <ATen/ops/linalg_solve_ex.h>
-#include <ATen/ops/stack.h>
-
-#include <vector>
 
 #include "fsl/learners/learner.h"
 #include "fsl/learners/learners.h"
@@ -27,12 +23,9 @@ class MetaOptNet : public Learner {
                  const Context& /*context*/) const override {
     const Tensor x = support.encoded.to(at::kDouble);
     const Tensor one_hot = OneHot(support.labels, support.ways, x);
-    std::vector<Tensor> duals;
-    for (const Tensor& gram : x.matmul(x.mT()).unbind()) {
-      duals.push_back(Dual(gram, one_hot));
-    }
+    const Tensor duals = Dual(x.matmul(x.mT()), one_hot);
     const Tensor hyperplanes =  // [T, d, N]
-        x.mT().matmul(at::stack(duals)).to(support.encoded.scalar_type()) *
+        x.mT().matmul(duals).to(support.encoded.scalar_type()) *
         Lookup(model.weights, "head.scale").squeeze();
     return {.predict =
                 [hyperplanes](const Tensor& queries) {
@@ -55,14 +48,13 @@ class MetaOptNet : public Learner {
     head.Constant("scale", {1}, config_.initial_scale());
   }
 
-  // X X' [S, S] and Y [S, N] to a [S, N].
+  // X X' [T, S, S] and Y [S, N] to a [T, S, N].
   Tensor Dual(const Tensor& gram, const Tensor& one_hot) const {
-    const Tensor identity = at::eye(gram.size(0), gram.options());
+    const Tensor identity = at::eye(gram.size(1), gram.options());
     if (config_.kind() == MetaOptNetConfig::SVM) {
       return SolveSvmDual(gram + identity, one_hot, config_.cost());
     }
-    return 2 * std::get<0>(at::linalg_solve_ex(
-                   gram + config_.ridge() * identity, one_hot));
+    return 2 * SolvePositive(gram + config_.ridge() * identity, one_hot);
   }
 
   MetaOptNetConfig config_;

@@ -32,47 +32,50 @@ struct Face {
   Face(const Tensor& kernel, const Tensor& one_hot, const Tensor& bound,
        const Tensor& free)
       : free(free) {
-    const Tensor mask = free.t().to(kernel.scalar_type());  // [N, S]
-    const Tensor both = mask.unsqueeze(1) * mask.unsqueeze(2);
-    inverses = Inverse(kernel * both + (1 - mask).diag_embed()) * both;
-    coupling = Inverse(inverses.sum(0));
+    const Tensor mask = free.mT().to(kernel.scalar_type());  // [T, N, S]
+    const Tensor both = mask.unsqueeze(-2) * mask.unsqueeze(-1);
+    inverses =
+        Inverse(kernel.unsqueeze(-3) * both + (1 - mask).diag_embed()) * both;
+    coupling = Inverse(inverses.sum(-3));
     const Tensor held = bound.masked_fill(free, 0);
-    const Tensor right = one_hot - kernel.mm(held);
+    const Tensor right = one_hot - kernel.matmul(held);
     const Tensor nu =
-        coupling.mm((Solve(right) + held).sum(1, /*keepdim=*/true));
+        coupling.matmul((Solve(right) + held).sum(-1, /*keepdim=*/true));
     dual = held + Solve(right - nu);
-    multipliers = one_hot - kernel.mm(dual) - nu;
+    multipliers = one_hot - kernel.matmul(dual) - nu;
   }
 
   Tensor Solve(const Tensor& right) const {
-    return (inverses * right.t().unsqueeze(1)).sum(2).t();
+    return (inverses * right.mT().unsqueeze(-2)).sum(-1).mT();
   }
 
   // How the minimum moves if the objective's gradient falls by `push`.
   Tensor Response(const Tensor& push) const {
-    return Solve(push - coupling.mm(Solve(push).sum(1, /*keepdim=*/true)));
+    return Solve(push - coupling.matmul(Solve(push).sum(-1, /*keepdim=*/true)));
   }
 
   Tensor free;
   Tensor inverses;     // of each class's free block of K, padded with zeros
   Tensor coupling;     // the inverse of their sum
-  Tensor dual;         // a, [S, N]
-  Tensor multipliers;  // of the bounds, [S, N]; zero where `free`
+  Tensor dual;         // a, [T, S, N]
+  Tensor multipliers;  // of the bounds, [T, S, N]; zero where `free`
 };
 
 // Block principal pivoting (Judice and Pires): moves all entries that break an
 // optimality condition to the other side, and gives up once that makes no
 // progress. A row sums to 0 and its bounds to `cost`, so it keeps a free entry
-// and every face is regular.
+// and every face is regular. All tasks pivot together, so that a GPU is waited
+// for once a round.
 std::optional<Face> Pivot(const Tensor& kernel, const Tensor& one_hot,
                           const Tensor& bound, Tensor free) {
   int64_t fewest = free.numel() + 1;
   for (int stalled = 0; stalled <= kPatience; ++stalled) {
     Face face(kernel, one_hot, bound, free);
     const Tensor violation =
-        ((face.dual - bound) * kernel.diagonal().unsqueeze(1))
+        ((face.dual - bound) * kernel.diagonal(0, -2, -1).unsqueeze(-1))
             .where(free, -face.multipliers);
-    const Tensor wrong = violation.gt(kTolerance * kernel.max());
+    const Tensor wrong =
+        violation.gt(kTolerance * kernel.amax({-2, -1}, /*keepdim=*/true));
     const auto count = wrong.sum().item<int64_t>();
     if (count == 0) return face;
     if (count < fewest) {
@@ -88,9 +91,10 @@ std::optional<Face> Pivot(const Tensor& kernel, const Tensor& one_hot,
 // then starts from the solution for K + (e^t - 1) I, halving the way in t from
 // the last problem solved. At a large t every entry is free.
 Face OptimalFace(const Tensor& kernel, const Tensor& one_hot, double cost) {
-  const Tensor identity = at::eye(kernel.size(0), kernel.options());
+  const Tensor identity = at::eye(kernel.size(-1), kernel.options());
   Tensor free = at::ones_like(one_hot, at::kBool);
-  double solved = std::log1p(kernel.trace().item<double>() + 1 / cost);
+  double solved = std::log1p(
+      (kernel * identity).sum({-2, -1}).max().item<double>() + 1 / cost);
   std::vector<double> goals = {0};
   for (int attempt = 0;; ++attempt) {
     TORCH_CHECK(attempt < kMaxAttempts,
@@ -111,12 +115,12 @@ Face OptimalFace(const Tensor& kernel, const Tensor& one_hot, double cost) {
 }  // namespace
 
 Tensor SolveSvmDual(const Tensor& kernel, const Tensor& one_hot, double cost) {
-  // The search reads many small results, which a GPU would make it wait for.
-  const Tensor k = kernel.cpu();
-  const Face face = OptimalFace(k.detach(), one_hot.cpu(), cost);
+  const Tensor held = kernel.detach();
+  std::vector<int64_t> shape = kernel.sizes().vec();
+  shape.back() = one_hot.size(1);
+  const Face face = OptimalFace(held, one_hot.expand(shape), cost);
   // The second term is zero, and has the solution's first derivative.
-  return (face.dual + face.Response((k.detach() - k).mm(face.dual)))
-      .to(kernel.device());
+  return face.dual + face.Response((held - kernel).matmul(face.dual));
 }
 
 }  // namespace fsl

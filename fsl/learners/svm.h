@@ -11,6 +11,7 @@ namespace fsl {
 //
 // for a positive definite kernel K [S, S] and one-hot labels Y [S, N], both
 // float64. The solution is exact up to rounding, and differentiable once in K.
+// K may have a leading axis of tasks, and then so has a.
 at::Tensor SolveSvmDual(const at::Tensor& kernel, const at::Tensor& one_hot,
                         double cost);
 

@@ -1,6 +1,7 @@
 #include "fsl/nn/functions.h"
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/linalg_cholesky_ex.h>
 #include <ATen/ops/one_hot.h>
 
 namespace fsl {
@@ -22,6 +23,10 @@ Tensor ClassMeans(const Tensor& x, const Tensor& labels, int64_t ways) {
 Tensor SquaredDistances(const Tensor& a, const Tensor& b) {
   return a.square().sum(-1).unsqueeze(-1) + b.square().sum(-1).unsqueeze(-2) -
          2 * a.matmul(b.mT());
+}
+
+Tensor SolvePositive(const Tensor& a, const Tensor& b) {
+  return b.cholesky_solve(std::get<0>(at::linalg_cholesky_ex(a)));
 }
 
 Tensor UnitLength(const Tensor& x) {

@@ -20,6 +20,9 @@ at::Tensor ClassMeans(const at::Tensor& x, const at::Tensor& labels,
 // a [T, A, d] and b [T, B, d] to [T, A, B].
 at::Tensor SquaredDistances(const at::Tensor& a, const at::Tensor& b);
 
+// a^-1 b, for positive definite a [..., n, n]. Gives NaN for NaN.
+at::Tensor SolvePositive(const at::Tensor& a, const at::Tensor& b);
+
 // Along the last axis. Zero stays zero and has a finite gradient.
 at::Tensor UnitLength(const at::Tensor& x);
 

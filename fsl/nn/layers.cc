@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "fsl/kernels/convolution.h"
+#include "fsl/kernels/first_block.h"
 #include "fsl/nn/dropout.h"
 #include "fsl/nn/recompute.h"
 
@@ -56,14 +57,17 @@ Tensor Layers::Conv(const std::string& layer, const Tensor& maps,
 
 Tensor Layers::Normalize(const std::string& layer, const Tensor& maps,
                          const Tensor& bias, Activation activation,
-                         double momentum) {
+                         double momentum, const Tensor& filters) {
   const std::string mean_name = prefix_ + layer + ".running_mean";
   const std::string variance_name = prefix_ + layer + ".running_var";
   const Tensor& mean = Lookup(model_.statistics, mean_name);
   const Tensor& variance = Lookup(model_.statistics, variance_name);
   const auto normalize = [&](const Tensor& shift, const MomentSource& source) {
-    return fsl::BatchNorm(maps, Weight(layer).flatten(), shift.flatten(),
-                          source, activation);
+    const Tensor scale = Weight(layer).flatten();
+    return filters.defined()
+               ? FirstBlock(maps, filters, scale, shift.flatten(), source)
+               : fsl::BatchNorm(maps, scale, shift.flatten(), source,
+                                activation);
   };
   Tensor shift = Bias(layer);
   if (!pass_.batch_statistics) {
@@ -95,6 +99,11 @@ Tensor Layers::BatchNorm(const std::string& layer, const Tensor& maps,
 Tensor Layers::ConvNorm(const std::string& conv, const std::string& norm,
                         const Tensor& maps, Activation activation,
                         int64_t stride, bool padded) {
+  if (activation.pools && activation.leak == 0 && stride == 1 && padded) {
+    if (const Tensor filters = Weight(conv).flatten(0, 1);
+        FitsFirstBlock(maps, filters))
+      return Normalize(norm, maps, Bias(conv), activation, kMomentum, filters);
+  }
   return Normalize(norm, ConvWithoutBias(conv, maps, stride, padded),
                    Bias(conv), activation, kMomentum);
 }

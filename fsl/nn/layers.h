@@ -81,10 +81,11 @@ class Layers {
   at::Tensor Bias(const std::string& layer) const;
   at::Tensor ConvWithoutBias(const std::string& layer, const at::Tensor& maps,
                              int64_t stride, bool padded) const;
-  // Batch norm of maps + `bias` [M, C], which may be undefined.
+  // Batch norm of maps + `bias` [M, C], which may be undefined. With `filters`,
+  // `maps` holds the images of a FirstBlock.
   at::Tensor Normalize(const std::string& layer, const at::Tensor& maps,
                        const at::Tensor& bias, Activation activation,
-                       double momentum);
+                       double momentum, const at::Tensor& filters = {});
 
   const Model& model_;
   std::string prefix_;

@@ -8,8 +8,6 @@
 namespace fsl {
 namespace {
 
-constexpr double kForwardOnly = 1.0 / 3;
-
 double Supports(const EpisodeConfig& shape) {
   return 1.0 * shape.ways() * shape.shots();
 }
@@ -17,17 +15,22 @@ double Queries(const EpisodeConfig& shape) {
   return 1.0 * shape.ways() * shape.queries();
 }
 
-double EvaluationPasses(const RunConfig& config, const EpisodeConfig& shape,
-                        double episodes, double views, double images) {
+// Adds `times` evaluations, each of `episodes` episodes from `images` images.
+void AddTests(const RunConfig& config, const EpisodeConfig& shape, double times,
+              double episodes, double images, Work& work) {
+  const double views = config.eval().views();
+  work.episodes += times * episodes;
   if (!config.learner().has_inner_loop()) {
-    return kForwardOnly *
-           (std::min(episodes * (Supports(shape) + Queries(shape)), images) +
-            episodes * (views - 1) * Supports(shape));
+    work.encoded +=
+        times * std::min(episodes * (Supports(shape) + Queries(shape)), images);
+    work.episode_passes =
+        views > 1 ? kForwardOnly * views * Supports(shape) : 0;
+    return;
   }
   // With several views, the unadapted model scores the queries too.
   const double scorings = views > 1 ? views + 1 : 1;
-  return episodes * (views * TestSteps(config) * Supports(shape) +
-                     kForwardOnly * scorings * Queries(shape));
+  work.episode_passes = views * TestSteps(config) * Supports(shape) +
+                        kForwardOnly * scorings * Queries(shape);
 }
 
 double StepPasses(const RunConfig& config) {
@@ -62,34 +65,33 @@ double WorkPerImage(const RunConfig& own) {
   return 0;
 }
 
-double ImagePasses(const RunConfig& own, Stage stage, const Pack& pack) {
-  const auto on = [&](Split split, const EpisodeConfig& shape,
+Work WorkOf(const RunConfig& own, Stage stage, const Pack& pack) {
+  Work work;
+  const auto on = [&](Split split, const EpisodeConfig& shape, double times,
                       double episodes) {
-    return EvaluationPasses(own, shape, episodes, 1,
-                            CountImages(pack.Classes(split)));
+    AddTests(own, shape, times, episodes, CountImages(pack.Classes(split)),
+             work);
   };
   if (stage == Stage::kEval) {
     const EvalConfig& eval = own.eval();
-    if (IsTiming(own)) return (eval.episodes() + 1) * StepPasses(own);
-    return EvaluationPasses(own, own.episode(), eval.episodes(), eval.views(),
-                            CountImages(EvalClasses(eval, pack)));
+    if (IsTiming(own)) return {eval.episodes() + 1.0, StepPasses(own)};
+    AddTests(own, own.episode(), 1, eval.episodes(),
+             CountImages(EvalClasses(eval, pack)), work);
+  } else if (stage == Stage::kPretrain && !HasWeightsFile(own)) {
+    const PretrainConfig& pretrain = own.pretrain();
+    work = {1.0 * PretrainSteps(pretrain, pack), 1.0 * pretrain.batch_size()};
+    on(Split::kVal, PretrainValidationShape(pretrain, pack),
+       pretrain.validation().times(), pretrain.validation().episodes());
+  } else if (stage == Stage::kTrain && own.train().steps() > 0) {
+    const TrainConfig& train = own.train();
+    work = {1.0 * train.steps(), StepPasses(own)};
+    on(Split::kVal, own.episode(), train.validation().times(),
+       train.validation().episodes());
+    for (const Split split : {Split::kVal, Split::kTest})
+      on(split, own.episode(), train.monitor().times(),
+         4.0 * train.monitor().pairs());
   }
-  if (stage == Stage::kPretrain) {
-    if (HasWeightsFile(own)) return 1;
-    const ValidationConfig& v = own.pretrain().validation();
-    return own.pretrain().epochs() * CountImages(pack.Classes(Split::kTrain)) +
-           v.times() * on(Split::kVal,
-                          PretrainValidationShape(own.pretrain(), pack),
-                          v.episodes());
-  }
-  const TrainConfig& train = own.train();
-  if (train.steps() == 0) return 1;
-  const double monitored = 4.0 * train.monitor().pairs();
-  return train.steps() * StepPasses(own) +
-         train.validation().times() *
-             on(Split::kVal, own.episode(), train.validation().episodes()) +
-         train.monitor().times() * (on(Split::kVal, own.episode(), monitored) +
-                                    on(Split::kTest, own.episode(), monitored));
+  return work;
 }
 
 Held HeldAtPeak(const RunConfig& own, Stage stage) {

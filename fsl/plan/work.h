@@ -12,8 +12,20 @@ namespace fsl {
 // Roughly the multiply-adds of one image's forward pass.
 double WorkPerImage(const RunConfig& own);
 
-// Images that go forward and back. One that goes only forward counts a third.
-double ImagePasses(const RunConfig& own, Stage stage, const Pack& pack);
+// A pass is one image, forward and back. Going only forward counts this much.
+inline constexpr double kForwardOnly = 1.0 / 3;
+
+struct Work {
+  double Passes() const {
+    return steps * step_passes + episodes * episode_passes +
+           kForwardOnly * encoded;
+  }
+
+  double steps = 0, step_passes = 0;        // of training
+  double episodes = 0, episode_passes = 0;  // of validation or testing
+  double encoded = 0;                       // images that those episodes share
+};
+Work WorkOf(const RunConfig& own, Stage stage, const Pack& pack);
 
 // What a stage holds at its peak.
 struct Held {

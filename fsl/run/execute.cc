@@ -6,7 +6,6 @@
 
 #include "absl/strings/match.h"
 #include "fsl/kernels/trust.h"
-#include "fsl/run/heap.h"
 #include "fsl/run/jobs.h"
 
 namespace fsl {
@@ -39,8 +38,6 @@ absl::Status Caught(const std::function<absl::Status()>& work) {
 }
 
 absl::StatusOr<RunOutcome> Execute(const Job& job, Observer& observer) {
-  SetHeapPolicy(job.config.backbone().recompute() ? HeapPolicy::kSmall
-                                                  : HeapPolicy::kFast);
   absl::StatusOr<RunOutcome> outcome;
   const absl::Status status = Caught([&] {
     outcome = (job.stage == Stage::kEval ? RunEvaluation : RunTraining)(

@@ -5,16 +5,11 @@
 
 namespace fsl {
 
-enum class HeapPolicy : bool {
-  // Keep it. Faulting in a fresh tensor can cost more than the arithmetic on
-  // it, but the heap fragments.
-  kFast,
-  // Return large tensors to the kernel.
-  kSmall,
-};
-
-// Applies to the whole process's later allocations.
-void SetHeapPolicy(HeapPolicy policy);
+// From now on the process keeps it, since faulting in a fresh tensor can cost
+// more than the arithmetic on it. Large tensors get a heap of their own, on
+// huge pages; among malloc's small blocks they would leave gaps as large as
+// themselves.
+void KeepFreedMemory();
 
 }  // namespace fsl
 

@@ -12,6 +12,7 @@
 
 #include "absl/base/config.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "fsl/base/log.h"
 #include "fsl/base/status.h"
@@ -54,19 +55,9 @@ std::string HostName() {
   return name.data();
 }
 
-}  // namespace
-
-absl::StatusOr<std::string> ChooseDevice(const std::string& asked,
-                                         std::span<const Gpu> gpus) {
+absl::StatusOr<std::string> NamedDevice(const std::string& asked,
+                                        std::span<const Gpu> gpus) {
   if (asked == "cpu") return "cpu";
-  if (asked == "auto") {
-    for (size_t i = 0; i < gpus.size(); ++i) {
-      if (gpus[i].capability >= kLeastCapability)
-        return absl::StrCat("cuda:", i);
-    }
-    if (!gpus.empty()) Warn(TooOld(gpus[0]) + " So this runs on the CPU.");
-    return "cpu";
-  }
   unsigned index = 0;
   absl::string_view number = asked;
   if (asked != "cuda" && !(absl::ConsumePrefix(&number, "cuda:") &&
@@ -85,20 +76,48 @@ absl::StatusOr<std::string> ChooseDevice(const std::string& asked,
                     " Use --device=cpu, or a newer GPU.");
 }
 
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> ChooseDevices(
+    const std::string& asked, std::span<const Gpu> gpus) {
+  std::vector<std::string> devices;
+  if (asked != "auto") {
+    for (const absl::string_view name : absl::StrSplit(asked, ',')) {
+      FSL_ASSIGN_OR_RETURN(devices.emplace_back(),
+                           NamedDevice(std::string(name), gpus));
+    }
+    return devices;
+  }
+  for (size_t i = 0; i < gpus.size(); ++i) {
+    if (gpus[i].capability >= kLeastCapability)
+      devices.push_back(absl::StrCat("cuda:", i));
+  }
+  if (!devices.empty()) return devices;
+  if (!gpus.empty()) Warn(TooOld(gpus[0]) + " So this runs on the CPU.");
+  return std::vector<std::string>{"cpu"};
+}
+
+absl::StatusOr<std::vector<std::string>> ChooseDevices(
+    const std::string& asked) {
+  return ChooseDevices(asked,
+                       asked == "cpu" ? std::vector<Gpu>() : VisibleGpus());
+}
+
+int Cores() { return at::get_num_threads(); }
+
 absl::StatusOr<Provenance> SetUpMachine(const std::string& device,
                                         int threads) {
   if (threads < 0 || threads > kMaxThreads) {
     return InputError("--threads must be from 1 to ", kMaxThreads,
                       ", or 0 for all cores.");
   }
-  SetHeapPolicy(HeapPolicy::kFast);
+  KeepFreedMemory();
   // Setting the count also stops MKL from varying it, which would vary results.
-  at::set_num_threads(threads > 0 ? threads : at::get_num_threads());
+  at::set_num_threads(threads > 0 ? threads : Cores());
 
   Provenance machine;
-  FSL_ASSIGN_OR_RETURN(machine.device,
-                       ChooseDevice(device, device == "cpu" ? std::vector<Gpu>()
-                                                            : VisibleGpus()));
+  FSL_ASSIGN_OR_RETURN(const auto devices, ChooseDevices(device));
+  machine.device = devices[0];
   machine.device_name = ProcessorName();
   machine.instruction_set = at::get_cpu_capability();
   machine.threads = at::get_num_threads();

@@ -13,9 +13,9 @@
 namespace fsl {
 namespace {
 
-double Work(const RunConfig& config, Stage stage, const Pack& pack) {
+double Effort(const RunConfig& config, Stage stage, const Pack& pack) {
   const RunConfig own = StageConfig(config, stage, pack);
-  return WorkPerImage(own) * ImagePasses(own, stage, pack);
+  return WorkPerImage(own) * std::max(WorkOf(own, stage, pack).Passes(), 1.0);
 }
 
 std::string InWords(const absl::StatusOr<RunOutcome>& result) {
@@ -35,14 +35,14 @@ absl::Status Runner::Expect(const Inputs& inputs) {
   for (const PlannedRun& link : chain) {
     if (!link.done && expected_.insert(link.run.id).second) {
       progress_.Plan(
-          Work(inputs.config, link.run.stage, inputs.pack(link.run.stage)));
+          Effort(inputs.config, link.run.stage, inputs.pack(link.run.stage)));
     }
   }
   return absl::OkStatus();
 }
 
 absl::StatusOr<Chain> Runner::RunAll(const Inputs& inputs,
-                                     const std::string& label) {
+                                     const std::string& label, bool waits) {
   while (true) {
     // Each finished run's weights settle the id of the next.
     FSL_ASSIGN_OR_RETURN(const auto links,
@@ -66,8 +66,13 @@ absl::StatusOr<Chain> Runner::RunAll(const Inputs& inputs,
 
     absl::Status& status = failures_[run.id];
     if (status.ok()) {
-      status = RunOne(inputs.config, run.stage, inputs.pack(run.stage),
-                      last == 0 ? nullptr : &chain.runs[last - 1], label);
+      status =
+          RunOne(inputs.config, run.stage, inputs.pack(run.stage),
+                 last == 0 ? nullptr : &chain.runs[last - 1], label, waits);
+    }
+    if (!waits && absl::IsUnavailable(status)) {
+      status = absl::OkStatus();
+      return Chain();
     }
     if (absl::IsAborted(status)) {
       chain.failure = Within(Name(run.stage), status);
@@ -79,9 +84,9 @@ absl::StatusOr<Chain> Runner::RunAll(const Inputs& inputs,
 
 absl::Status Runner::RunOne(const RunConfig& config, Stage stage,
                             const Pack& pack, const RunRecord* parent,
-                            const std::string& label) {
+                            const std::string& label, bool waits) {
   const std::string id = DescribeRun(config, stage, pack, parent).id;
-  FSL_ASSIGN_OR_RETURN(const auto lease, workspace_.AwaitLease(id));
+  FSL_ASSIGN_OR_RETURN(const auto lease, workspace_.AwaitLease(id, waits));
   // A cluster's job may have done some or all of it.
   const absl::Status merged = tracker_.MergeRun(workspace_.JobDatabase(id), id);
   if (!absl::IsNotFound(merged)) FSL_RETURN_IF_ERROR(merged);
@@ -95,7 +100,7 @@ absl::Status Runner::RunLeased(const RunConfig& config, Stage stage,
   run.provenance = workspace_.machine;
   FSL_ASSIGN_OR_RETURN(const auto earlier, tracker_.FindRun(run.id));
   if (IsUsable(earlier)) {
-    progress_.Plan(-Work(config, stage, pack));
+    progress_.Plan(-Effort(config, stage, pack));
     return absl::OkStatus();
   }
   const Store store = workspace_.store();
@@ -115,7 +120,7 @@ absl::Status Runner::RunLeased(const RunConfig& config, Stage stage,
     FSL_ASSIGN_OR_RETURN(job.logged_steps, tracker.LastStep(run.id));
     progress_.Start(
         absl::StrCat(label, ", ", Name(stage), scratch ? " from scratch" : ""),
-        Work(config, stage, pack),
+        Effort(config, stage, pack),
         job.logged_steps > 0 ||
             (stage == Stage::kEval &&
              std::filesystem::exists(store.Unfinished(run.id))));

@@ -32,13 +32,17 @@ class Runner {
   absl::Status Expect(const Inputs& inputs);
 
   // A failed run is part of the result. An error is one that would spoil other
-  // runs too: the database, the store, an interruption.
-  absl::StatusOr<Chain> RunAll(const Inputs& inputs, const std::string& label);
+  // runs too: the database, the store, an interruption. If another process has
+  // a run in hand and `waits` is false, the result has no runs.
+  absl::StatusOr<Chain> RunAll(const Inputs& inputs, const std::string& label,
+                               bool waits = true);
 
   // One stage on the weights of `parent`, if any, unless it is done by the time
-  // that this process has its lease. A failed run is kAborted.
+  // that this process has its lease. A failed run is kAborted. Unless it
+  // `waits`, one that another process has is kUnavailable.
   absl::Status RunOne(const RunConfig& config, Stage stage, const Pack& pack,
-                      const RunRecord* parent, const std::string& label);
+                      const RunRecord* parent, const std::string& label,
+                      bool waits = true);
   // The same, for a caller that has the lease already.
   absl::Status RunLeased(const RunConfig& config, Stage stage, const Pack& pack,
                          const RunRecord* parent, const std::string& label,

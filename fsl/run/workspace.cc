@@ -31,14 +31,14 @@ absl::Status Workspace::CheckNotStopped() const {
 }
 
 absl::StatusOr<std::unique_ptr<Lease>> Workspace::AwaitLease(
-    const std::string& id) const {
+    const std::string& id, bool waits) const {
   const fs::path place = store().LeaseOf(id);
   for (int retries = 0;; ++retries) {
     std::error_code error;
     const bool had_owner = fs::exists(place, error);
     absl::StatusOr<std::unique_ptr<Lease>> lease = Lease::Take(place);
     if (lease.ok() && had_owner) RemoveHalfSaves(store(), id);
-    if (!absl::IsUnavailable(lease.status())) return lease;
+    if (!waits || !absl::IsUnavailable(lease.status())) return lease;
     if (retries == kQuietRetries)
       Inform(
           absl::StrCat("waiting for run ", id, ": ", lease.status().message()));

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "fsl/tracking/records.h"
@@ -27,9 +28,10 @@ struct Workspace {
 
   // kCancelled once `stop` is true.
   absl::Status CheckNotStopped() const;
-  // Waits for as long as another process works on the run.
-  absl::StatusOr<std::unique_ptr<Lease>> AwaitLease(
-      const std::string& id) const;
+  // Waits for as long as another process works on the run, or gives
+  // kUnavailable.
+  absl::StatusOr<std::unique_ptr<Lease>> AwaitLease(const std::string& id,
+                                                    bool waits = true) const;
 
   std::filesystem::path database;
   std::filesystem::path data_dir;
@@ -38,6 +40,8 @@ struct Workspace {
   const std::atomic<bool>* stop = nullptr;
   std::filesystem::path gnuplot;
   std::chrono::seconds save_interval{120};
+  // Commands that run the same tables on other devices.
+  std::vector<std::vector<std::string>> helpers;
 };
 
 }  // namespace fsl

@@ -1,8 +1,11 @@
 #include "fsl/workflows/experiment.h"
 
 #include <algorithm>
+#include <thread>
 
 #include "absl/strings/str_format.h"
+#include "fsl/base/log.h"
+#include "fsl/base/process.h"
 #include "fsl/base/status.h"
 #include "fsl/config/text.h"
 #include "fsl/plan/stages.h"
@@ -28,6 +31,10 @@ absl::Status RunExperiments(std::span<const Experiment> experiments,
   }
   FSL_ASSIGN_OR_RETURN(Tracker tracker, Tracker::Open(workspace.database));
   FSL_RETURN_IF_ERROR(SaveTables(experiments, selection, workspace, tracker));
+  std::vector<std::unique_ptr<Helper>> helpers;
+  for (const auto& command : workspace.helpers) {
+    FSL_ASSIGN_OR_RETURN(helpers.emplace_back(), Helper::Start(command));
+  }
   CellRunner runner(workspace, tracker);
   FSL_RETURN_IF_ERROR(runner.Expect(cells));
   for (const Experiment& experiment : experiments) {
@@ -41,9 +48,9 @@ absl::Status RunExperiments(std::span<const Experiment> experiments,
         .seeds = {selection.seeds.begin(), selection.seeds.end()},
         .only = selection.only};
     FSL_RETURN_IF_ERROR(runner.Run(cells, shown));
-    FSL_RETURN_IF_ERROR(ShowTable(tracker, shown, workspace, view));
+    if (view) FSL_RETURN_IF_ERROR(ShowTable(tracker, shown, workspace, view));
   }
-  return runner.Outcome();
+  return view ? runner.Outcome() : absl::OkStatus();
 }
 
 absl::Status CellRunner::Expect(std::span<const OpenCell> cells) {
@@ -57,6 +64,7 @@ absl::Status CellRunner::Expect(std::span<const OpenCell> cells) {
 
 absl::Status CellRunner::Run(std::span<const OpenCell> cells,
                              TableSelection& shown) {
+  std::vector<std::pair<const OpenCell*, std::string>> left;  // with labels
   for (const OpenCell& cell : cells) {
     if (cell.experiment != shown.experiment) continue;
     std::string label = absl::StrFormat(
@@ -64,17 +72,37 @@ absl::Status CellRunner::Run(std::span<const OpenCell> cells,
         tables_.size() > 1 ? cell.experiment + ", " : "", cell.LabelAsRun());
     if (shown.seeds.size() > 1)
       absl::StrAppend(&label, ", seed ", cell.config.train().seed());
-    Chain chain;
-    if (cell.inputs.ok()) {
-      FSL_ASSIGN_OR_RETURN(chain, runner_.RunAll(*cell.inputs, label));
+    left.emplace_back(&cell, label);
+  }
+  // A cell that another process has in hand comes round again.
+  for (int idle = 0; !left.empty(); ++idle) {
+    if (idle > 0) FSL_RETURN_IF_ERROR(Rest(idle, left[0].second));
+    for (const auto& [cell, label] : std::exchange(left, {})) {
+      Chain chain;
+      if (cell->inputs.ok()) {
+        FSL_ASSIGN_OR_RETURN(
+            chain, runner_.RunAll(*cell->inputs, label, /*waits=*/false));
+        if (chain.runs.empty()) {
+          left.emplace_back(cell, label);
+          continue;
+        }
+      }
+      idle = 0;
+      const CellRecord record = RecordOf(*cell, chain);
+      FSL_RETURN_IF_ERROR(tracker_.SaveCell(record));
+      if (cell->inputs.ok())
+        shown.data_fingerprints.push_back(record.data_fingerprint);
+      if (record.status == CellStatus::kFailed) ++failed_;
     }
-    const CellRecord record = RecordOf(cell, chain);
-    FSL_RETURN_IF_ERROR(tracker_.SaveCell(record));
-    if (cell.inputs.ok())
-      shown.data_fingerprints.push_back(record.data_fingerprint);
-    if (record.status == CellStatus::kFailed) ++failed_;
   }
   return absl::OkStatus();
+}
+
+absl::Status CellRunner::Rest(int round, const std::string& label) const {
+  if (round == 5) Inform(label + ": waiting for another process");
+  std::this_thread::sleep_for(std::min(round, 10) *
+                              std::chrono::milliseconds(100));
+  return workspace_.CheckNotStopped();
 }
 
 absl::Status CellRunner::Outcome() const {

@@ -16,7 +16,8 @@ namespace fsl {
 
 // Runs the cells that are not done, shows each table and draws its figures.
 // One failure costs one cell, and makes the result kAborted. Cells whose data
-// is missing read so, and are an error only if there are no others.
+// is missing read so, and are an error only if there are no others. Without a
+// `view` it is another process's helper, and only runs.
 absl::Status RunExperiments(std::span<const Experiment> experiments,
                             const Selection& selection,
                             const Workspace& workspace, const Viewer& view);
@@ -28,7 +29,7 @@ absl::Status RunExperiments(std::span<const Experiment> experiments,
 class CellRunner {
  public:
   CellRunner(const Workspace& workspace, Tracker& tracker)
-      : runner_(workspace, tracker), tracker_(tracker) {}
+      : workspace_(workspace), runner_(workspace, tracker), tracker_(tracker) {}
 
   absl::Status Expect(std::span<const OpenCell> cells);
   // Those of `cells` that belong to the table `shown`, to which it adds their
@@ -38,6 +39,10 @@ class CellRunner {
   absl::Status Outcome() const;
 
  private:
+  // Between rounds in which other processes had every cell that is left.
+  absl::Status Rest(int round, const std::string& label) const;
+
+  Workspace workspace_;
   Runner runner_;
   Tracker& tracker_;
   std::set<std::string> tables_;

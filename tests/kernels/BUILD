@@ -1,10 +1,13 @@
-cc_library(
+load("//third_party:unity.bzl", "unity_library")
+
+unity_library(
     name = "convolution_cases",
     testonly = True,
-    srcs = ["convolution_test.cc"],
+    srcs = glob(["*.cc"]),
     copts = ["-O0"],
     deps = [
         "//fsl/kernels",
+        "//fsl/kernels:launch",
         "//tests/support",
         "//third_party:gtest_main",
         "//third_party:libtorch",

@@ -2,6 +2,7 @@
 
 #include <ATen/Parallel.h>
 #include <ATen/ops/eye.h>
+#include <ATen/ops/stack.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -67,6 +68,17 @@ TEST(Svm, SolvesLargeFeaturesOfLowRank) {
     ExpectOptimal(16 * (1 + Noise(name, {25, 8})), 5);
     ExpectOptimal(16 * (1 + Noise(name, {75, 32})), 5);
   }
+}
+
+TEST(Svm, SolvesTasksTogetherAsAlone) {
+  std::vector<Tensor> kernels;
+  for (const int i : {0, 1, 2, 3})
+    kernels.push_back(
+        Kernel(std::pow(5, i - 1) * (1 + Noise(std::to_string(i), {25, 8}))));
+  const Tensor y = Targets(kernels[0], 5);
+  const Tensor together = SolveSvmDual(at::stack(kernels), y, 0.1);
+  for (const int i : {0, 1, 2, 3})
+    EXPECT_TRUE(Near(together[i], SolveSvmDual(kernels[i], y, 0.1), 1e-8));
 }
 
 TEST(Svm, GivesNanForNan) {

@@ -7,6 +7,7 @@
 
 #include "absl/strings/match.h"
 #include "fsl/base/random.h"
+#include "fsl/tracking/lease.h"
 #include "fsl/tracking/store.h"
 #include "tests/processes/process.h"
 
@@ -158,6 +159,42 @@ TEST_F(ResumeTest, ProcessesThatWantTheSameRunsDoEachOnce) {
   }
   EXPECT_EQ(Sql(database_, "SELECT count(*) FROM attempts"), "3");
   ExpectToEndAsIfUnbroken();
+}
+
+TEST_F(ResumeTest, SeveralDevicesShareATableAndChangeNoResult) {
+  const auto run = [&](const fs::path& database, const std::string& devices) {
+    const Process process(
+        {"tools/fsl", "run", "llc_table6", std::string("--set=") + kBrief,
+         "--seeds=0,1,2", "--threads=1", "--device=" + devices,
+         "--db=" + database.string()},
+        folder_ / devices);
+    EXPECT_EQ(process.Wait(), 0) << process.Log();
+    return Results(database) + Sql(database, "SELECT count(*) FROM attempts") +
+           Sql(database, "SELECT count(*) FROM cells WHERE status = 'done'");
+  };
+  EXPECT_EQ(run(database_, "cpu,cpu"), run(folder_ / "alone/fsl.db", "cpu"));
+}
+
+TEST_F(ResumeTest, PassesOverACellThatAnotherProcessHas) {
+  const auto run = [&](const fs::path& database) {
+    return Process(
+        {"tools/fsl", "run", "table1_mini", "--only=^ProtoNet /",
+         std::string("--set=") + kBrief, "--db=" + database.string()},
+        folder_ / absl::StrCat("log", ++logs_));
+  };
+  const fs::path first = folder_ / "first/fsl.db";
+  ASSERT_EQ(run(first).Wait(), 0);
+  fs::create_directories(store_.folder);
+  auto lease = Lease::Take(store_.LeaseOf(
+      Sql(first, "SELECT train_id FROM cells WHERE column_label = '1-shot'")));
+  const Process process = run(database_);
+  while (process.IsAlive() && !absl::StrContains(process.Log(), "waiting"))
+    usleep(50'000);
+  EXPECT_THAT(process.Log(), HasSubstr("5-shot, eval"));
+  EXPECT_THAT(process.Log(), testing::Not(HasSubstr("1-shot, train")));
+  lease->reset();
+  EXPECT_EQ(process.Wait(), 0);
+  EXPECT_EQ(Results(database_), Results(first));
 }
 
 TEST_F(ResumeTest, OutlastsAHeldLock) {

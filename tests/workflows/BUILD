@@ -82,6 +82,7 @@ unity_test(
     size = "small",
     srcs = ["heap_test.cc"],
     deps = [
+        "//fsl/base",
         "//fsl/run",
         "//third_party:gtest_main",
         "//third_party:libtorch",

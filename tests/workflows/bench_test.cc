@@ -24,9 +24,10 @@ TEST(Bench, TimesEveryWorkloadAtATinySize) {
     const absl::StatusOr<Speed> speed =
         TimeWorkload(workload, "cpu", /*seconds=*/0);
     ASSERT_TRUE(speed.ok()) << speed.status();
-    EXPECT_EQ(speed->operations > 0, workload.kind == Workload::kTraining ||
-                                         workload.kind == Workload::kTest)
-        << workload.name;
+    const bool has_backbone = workload.kind != Workload::kHead &&
+                              workload.kind != Workload::kTracking;
+    EXPECT_EQ(speed->operations > 0, has_backbone) << workload.name;
+    EXPECT_EQ(speed->estimate.seconds > 0, has_backbone) << workload.name;
   }
 }
 

@@ -16,6 +16,8 @@ DEFINE_string(
     "Only the cells whose \"row / column\" label contains this text; "
     "^ and $ stand for its ends. In bench, the workloads whose name does.");
 DEFINE_string(seeds, "0", "Training seeds, such as 0,1,2.");
+DEFINE_string(set, "",
+              "Config fields to change, such as 'train { steps: 100 }'.");
 DEFINE_string(name, "", "The name to give what is imported.");
 DEFINE_string(
     format, "md",
@@ -23,7 +25,10 @@ DEFINE_string(
 DEFINE_string(out, "", "The file to write.");
 DEFINE_bool(dry_run, false, "Print the plan, and do none of it.");
 DEFINE_bool(json, false, "Print JSON.");
-DEFINE_string(device, "auto", "auto, cpu, cuda or cuda:N.");
+DEFINE_string(
+    device, "auto",
+    "auto, cpu, cuda or cuda:N. fsl run takes several, such as cuda:0,cuda:2, "
+    "and with auto every GPU; other commands use the first.");
 DEFINE_int32(threads, 0, "CPU threads; 0 takes one for each core.");
 DEFINE_string(bands, "",
               "The pictures' bands for red, green and blue, such as 4,3,2, or "

@@ -14,6 +14,7 @@
 DECLARE_string(scale);
 DECLARE_string(only);
 DECLARE_string(seeds);
+DECLARE_string(set);
 DECLARE_string(name);
 DECLARE_string(out);
 DECLARE_string(format);

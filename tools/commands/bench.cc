@@ -7,7 +7,9 @@
 #include "absl/strings/str_format.h"
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
-#include "fsl/plan/demands.h"
+#include "fsl/config/text.h"
+#include "fsl/plan/checks.h"
+#include "fsl/plan/stages.h"
 #include "fsl/run/machine.h"
 #include "nlohmann/json.hpp"
 #include "tools/cli/shared_flags.h"
@@ -36,6 +38,13 @@ absl::StatusOr<std::vector<Workload>> Chosen() {
            (!FLAGS_precision.empty() &&
             !absl::EqualsIgnoreCase(PrecisionOf(workload), FLAGS_precision));
   });
+  RunConfig overrides;
+  FSL_RETURN_IF_ERROR(ParseText(FLAGS_set, "--set", overrides));
+  for (Workload& workload : chosen) {
+    Override(overrides, workload.config);
+    FSL_RETURN_IF_ERROR(CheckConfig(workload.config));
+    workload.config = Effective(workload.config);
+  }
   if (!chosen.empty()) return chosen;
   std::string names;
   for (const Workload& workload : Workloads(false)) {
@@ -89,6 +98,8 @@ absl::Status BenchMain(std::span<const std::string> /*arguments*/) {
     rows.push_back({{"name", workload.name},
                     {"precision", PrecisionOf(workload)},
                     {"seconds_per_step", speed.seconds_per_step},
+                    {"estimated_seconds", speed.estimate.seconds},
+                    {"estimated_gigabytes", speed.estimate.bytes / 1e9},
                     {"gflop", speed.operations / 1e9},
                     {"peak_gflops", peak / 1e9},
                     {"device", machine.device},
@@ -106,13 +117,13 @@ Command BenchCommand() {
   return {.name = "bench",
           .help = R"(Times whole training steps on made-up images.
 The workloads are llc_conv4_first_order, llc_conv4_second_order, llc_resnet12,
-mlmt_wrn, metaoptnet_head, eval_protonet and tracking.
+mlmt_wrn, pretrain_conv4, metaoptnet_head, eval_protonet, eval_maml and tracking.
 The share of peak counts convolutions as direct ones, so it can pass 100%.
 
   fsl bench
   fsl bench --only=llc_conv4 --precision=float32 --json)",
-          .flags = {"only", "precision", "paper_sizes", "seconds", "json",
-                    "device", "threads"},
+          .flags = {"only", "precision", "paper_sizes", "set", "seconds",
+                    "json", "device", "threads"},
           .run = BenchMain};
 }
 

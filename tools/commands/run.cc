@@ -2,6 +2,7 @@
 #include "experiments/embedded.h"
 #include "fsl/base/status.h"
 #include "fsl/cost/dry_run.h"
+#include "fsl/run/machine.h"
 #include "fsl/workflows/experiment.h"
 #include "tools/commands/commands.h"
 #include "tools/commands/training_flags.h"
@@ -9,6 +10,8 @@
 DEFINE_bool(
     explain, false,
     "Print each cell's settings and where they come from, and run nothing.");
+DEFINE_bool(helper, false,
+            "Share the cells with another fsl, and leave the tables to it.");
 
 namespace fsl {
 namespace {
@@ -34,10 +37,24 @@ absl::Status RunMain(std::span<const std::string> arguments) {
   FSL_ASSIGN_OR_RETURN(const auto experiments, FindExperiments(arguments));
   FSL_ASSIGN_OR_RETURN(const Selection selection, SelectionFromFlags());
   if (FLAGS_explain) return Print(Explained(experiments, selection));
-  FSL_ASSIGN_OR_RETURN(const Workspace workspace, WorkspaceFromFlags());
+  FSL_ASSIGN_OR_RETURN(const auto devices, ChooseDevices(FLAGS_device));
+  FLAGS_device = devices[0];
+  if (FLAGS_threads == 0 && devices.size() > 1)
+    FLAGS_threads = std::max<int>(Cores() / devices.size(), 1);
+  FSL_ASSIGN_OR_RETURN(Workspace workspace, WorkspaceFromFlags());
   if (FLAGS_dry_run)
     return Print(DescribePlan(experiments, selection, workspace));
-  return RunExperiments(experiments, selection, workspace, PrintingViewer());
+  for (const std::string& device : std::span(devices).subspan(1)) {
+    workspace.helpers.push_back(SameCommand(
+        "run", {"scale", "dataset", "only", "seeds", "set", "save_every"},
+        arguments));
+    workspace.helpers.back().insert(
+        workspace.helpers.back().end(),
+        {"--helper", "--device=" + device,
+         absl::StrCat("--threads=", FLAGS_threads)});
+  }
+  return RunExperiments(experiments, selection, workspace,
+                        FLAGS_helper ? Viewer() : PrintingViewer());
 }
 
 }  // namespace
@@ -49,13 +66,13 @@ Command RunTablesCommand() {
       .help = R"(Trains and tests a table's cells, and judges its claims.
 TABLE is a name from `fsl list tables`, or a file of your own. The database knows a
 file by its name, or as NAME if you write NAME=FILE. Finished cells are reused, and
-an interrupted one goes on.
+an interrupted one goes on. Several devices work side by side, each on its own cells.
 
   fsl run table1_mini --dataset=mini_imagenet --only=LLC --seeds=0,1,2
   fsl run mine.textproto --scale=paper --dry_run
   fsl run llc_table7 --set='train { steps: 200 }' --explain)",
-      .flags =
-          WithTrainingFlags({"scale", "only", "seeds", "dry_run", "explain"}),
+      .flags = WithTrainingFlags(
+          {"scale", "only", "seeds", "dry_run", "explain", "helper"}),
       .argument_count = 1,
       .run = RunMain,
       .takes_more = true,

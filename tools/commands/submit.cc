@@ -17,18 +17,9 @@ absl::Status SubmitMain(std::span<const std::string> arguments) {
   FSL_ASSIGN_OR_RETURN(const auto experiments, FindExperiments(arguments));
   FSL_ASSIGN_OR_RETURN(const Selection selection, SelectionFromFlags());
   const Workspace workspace{DatabasePath(), DataDir()};
-  std::vector<std::string> command = {
-      std::filesystem::canonical("/proc/self/exe"), "job",
-      "--db=" + workspace.database.string(),
-      "--data_dir=" + workspace.data_dir.string()};
-  for (const char* name :
-       {"scale", "dataset", "only", "set", "device", "save_every"}) {
-    const auto flag = gflags::GetCommandLineFlagInfoOrDie(name);
-    if (!flag.is_default)
-      command.push_back("--" + flag.name + "=" + flag.current_value);
-  }
-  for (const std::string& table : arguments)
-    command.push_back(table.starts_with('-') ? "./" + table : table);
+  const std::vector<std::string> command = SameCommand(
+      "job", {"scale", "dataset", "only", "set", "device", "save_every"},
+      arguments);
   std::string said;
   absl::Status status = Submit(
       experiments, selection,

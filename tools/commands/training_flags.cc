@@ -18,8 +18,6 @@
 DEFINE_string(dataset, "",
               "An imported data set to use. In a table it replaces the first "
               "one; OLD=NEW,... replaces any.");
-DEFINE_string(set, "",
-              "Config fields to change, such as 'train { steps: 100 }'.");
 DEFINE_uint32(save_every, 120, "Seconds between saves of a run's state.");
 
 namespace fsl {
@@ -91,6 +89,22 @@ absl::StatusOr<Workspace> WorkspaceFromFlags() {
                    .stop = &stop_asked,
                    .gnuplot = Gnuplot(),
                    .save_interval = std::chrono::seconds(FLAGS_save_every)};
+}
+
+std::vector<std::string> SameCommand(const char* command,
+                                     std::initializer_list<const char*> flags,
+                                     std::span<const std::string> tables) {
+  std::vector<std::string> words = {
+      std::filesystem::canonical("/proc/self/exe"), command,
+      "--db=" + DatabasePath().string(), "--data_dir=" + DataDir().string()};
+  for (const char* name : flags) {
+    const auto flag = gflags::GetCommandLineFlagInfoOrDie(name);
+    if (!flag.is_default)
+      words.push_back("--" + flag.name + "=" + flag.current_value);
+  }
+  for (const std::string& table : tables)
+    words.push_back(table.starts_with('-') ? "./" + table : table);
+  return words;
 }
 
 Viewer PrintingViewer() {

@@ -32,6 +32,12 @@ absl::StatusOr<Selection> SelectionFromFlags();
 // process.
 absl::StatusOr<Workspace> WorkspaceFromFlags();
 
+// This program's `command` on the same database, data and tables, with those of
+// `flags` that were given.
+std::vector<std::string> SameCommand(const char* command,
+                                     std::initializer_list<const char*> flags,
+                                     std::span<const std::string> tables);
+
 // Prints each document, with a blank line between them.
 Viewer PrintingViewer();
 // Prints the runs and their results, and gives their failure.

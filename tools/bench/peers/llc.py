@@ -75,4 +75,4 @@ def llc(backbone: nn.Module, features: int, setting: Setting, second_order: bool
         consistency = functional.cosine_similarity(logits, logits.mean(0), dim=-1).mean()
         return functional.cross_entropy(logits.flatten(0, 1), truth) - consistency
 
-    return training(model, loss)
+    return training(model, loss, setting)

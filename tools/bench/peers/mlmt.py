@@ -69,4 +69,4 @@ def mlmt(setting: Setting) -> Step:
         mkd = functional.cross_entropy(student / 32, (teacher / 32).softmax(-1).detach())
         return sum(losses) + 2 * mda(prototypes[0], queries[0], queries[1]) + mkd
 
-    return training(nn.ModuleList([backbone, feat, adversary]), loss)
+    return training(nn.ModuleList([backbone, feat, adversary]), loss, setting)

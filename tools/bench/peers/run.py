@@ -11,6 +11,7 @@ import torch
 from tools.bench.peers import evaluation, networks
 from tools.bench.peers.llc import llc
 from tools.bench.peers.mlmt import mlmt
+from tools.bench.peers.pretraining import pretraining
 from tools.bench.peers.setting import Setting, Step
 from tools.bench.peers.svm import svm_head
 
@@ -19,8 +20,10 @@ STEPS: dict[str, Callable[[Setting], Step]] = {
     "llc_conv4_second_order": lambda s: llc(networks.conv4(), 64, s, second_order=True),
     "llc_resnet12": lambda s: llc(networks.resnet12(), 640, s, second_order=False),
     "mlmt_wrn": mlmt,
+    "pretrain_conv4": pretraining,
     "metaoptnet_head": svm_head,
-    "eval_protonet": evaluation.evaluation,
+    "eval_protonet": evaluation.protonet,
+    "eval_maml": evaluation.maml,
 }
 
 

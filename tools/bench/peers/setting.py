@@ -45,12 +45,14 @@ def distances(a: Tensor, b: Tensor) -> Tensor:
     return (a[:, None] - b).square().sum(-1)
 
 
-def training(model: nn.Module, loss: Callable[[], Tensor]) -> Step:
+def training(model: nn.Module, loss: Callable[[], Tensor], setting: Setting) -> Step:
+    device = torch.get_default_device().type
     optimizer = torch.optim.SGD(model.parameters(), 0.001, 0.9, weight_decay=5e-4, nesterov=True)
 
     def step() -> None:
         optimizer.zero_grad()
-        value = loss()
+        with torch.autocast(device, torch.bfloat16, enabled=setting.variant == "autocast"):
+            value = loss()
         value.backward()
         optimizer.step()
         value.item()

@@ -1,0 +1,35 @@
+// What a run will cost on this machine, from brief trials.
+
+#ifndef FSL_COST_ESTIMATE_H_
+#define FSL_COST_ESTIMATE_H_
+
+#include <map>
+#include <string>
+
+#include "fsl/cost/trial.h"
+#include "fsl/plan/work.h"
+
+namespace fsl {
+
+struct Cost {
+  double seconds = 0;
+  double bytes = 0;  // at the peak, without the mapped pack
+};
+
+// A small step or episode is tried whole, since its head and its overheads
+// count. A large one takes as long as its backbone. Each is tried once.
+class Estimator {
+ public:
+  explicit Estimator(std::string device) : device_(std::move(device)) {}
+
+  Cost Of(const RunConfig& own, Stage stage, const Work& work);
+
+ private:
+  std::string device_;
+  std::map<std::string, Trial> backbones_;
+  std::map<std::string, double> seconds_;
+};
+
+}  // namespace fsl
+
+#endif  // FSL_COST_ESTIMATE_H_
