@@ -116,7 +116,7 @@ absl::StatusOr<Speed> TimeWorkload(const Workload& workload,
   // A multiply-add is two operations, and the way back costs twice the way
   // there.
   return Speed{laps.Median(), 6 * WorkPerImage(config) * work.Passes(),
-               Estimator(device).Of(config, stage, work)};
+               Estimator(device).Of(config, stage, pack, work)};
 }
 
 double PeakRate(const std::string& device) {

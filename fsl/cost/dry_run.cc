@@ -94,7 +94,8 @@ absl::StatusOr<std::string> DescribePlan(
         const Stage stage = link.run.stage;
         const Pack& pack = inputs.pack(stage);
         const RunConfig own = StageConfig(inputs.config, stage, pack);
-        const Cost one = estimator.Of(own, stage, WorkOf(own, stage, pack));
+        const Cost one =
+            estimator.Of(own, stage, pack, WorkOf(own, stage, pack));
         cost.Add({1, one.seconds, one.bytes});
       }
       if (!cell.inputs.ok()) continue;

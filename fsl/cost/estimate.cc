@@ -39,7 +39,8 @@ absl::Status TakeEpisodes(const RunConfig& own, Stage /*stage*/,
 
 }  // namespace
 
-Cost Estimator::Of(const RunConfig& own, Stage stage, const Work& work) {
+Cost Estimator::Of(const RunConfig& own, Stage stage, const Pack& pack,
+                   const Work& work) {
   const std::string network =
       Canonical(own.backbone()) + Canonical(own.input());
   if (!backbones_.contains(network))
@@ -69,8 +70,8 @@ Cost Estimator::Of(const RunConfig& own, Stage stage, const Work& work) {
            "step" + Canonical(own.objective()) + Canonical(own.pretrain())) +
           time(work.episodes, work.episode_passes, TakeEpisodes, "episode") +
           work.encoded * trial.forward_seconds,
-      kProgramBytes + held.images * trial.bytes +
-          held.weights * trial.weight_bytes};
+      kProgramBytes + pack.images() * ImageBytes(pack.info().size) +
+          held.images * trial.bytes + held.weights * trial.weight_bytes};
 }
 
 }  // namespace fsl

@@ -13,7 +13,7 @@ namespace fsl {
 
 struct Cost {
   double seconds = 0;
-  double bytes = 0;  // at the peak, without the mapped pack
+  double bytes = 0;  // at the peak, with the mapped pack
 };
 
 // A small step or episode is tried whole, since its head and its overheads
@@ -22,7 +22,8 @@ class Estimator {
  public:
   explicit Estimator(std::string device) : device_(std::move(device)) {}
 
-  Cost Of(const RunConfig& own, Stage stage, const Work& work);
+  Cost Of(const RunConfig& own, Stage stage, const Pack& pack,
+          const Work& work);
 
  private:
   std::string device_;

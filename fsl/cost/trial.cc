@@ -17,7 +17,7 @@ namespace fsl {
 namespace {
 
 // Multiply-adds in the trial's forward pass, if that makes 4 to 64 images.
-constexpr double kWork = 1e10;
+constexpr double kWork = 3e10;
 
 // Hears of each tensor that is allocated or freed.
 struct PeakMeter : c10::MemoryReportingInfoBase {

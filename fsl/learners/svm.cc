@@ -3,6 +3,7 @@
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/eye.h>
 #include <ATen/ops/linalg_cholesky_ex.h>
+#include <ATen/ops/linalg_solve_triangular.h>
 #include <ATen/ops/ones_like.h>
 
 #include <cmath>
@@ -22,7 +23,10 @@ constexpr int kMaxAttempts = 1000;
 // Of positive definite matrices. Gives NaN for NaN, which the caller reports as
 // divergence.
 Tensor Inverse(const Tensor& matrices) {
-  return std::get<0>(at::linalg_cholesky_ex(matrices)).cholesky_inverse();
+  const Tensor root = at::linalg_solve_triangular(
+      std::get<0>(at::linalg_cholesky_ex(matrices)),
+      at::eye(matrices.size(-1), matrices.options()), /*upper=*/false);
+  return root.mT().matmul(root);
 }
 
 // The minimum with the entries outside `free` held at their bounds. The
