@@ -1,6 +1,7 @@
 exports_files([
     ".clang-tidy",
     "README.md",
+    "docs/methods.md",
     "docs/database.md",
 ])
 

@@ -23,6 +23,7 @@ ALIASES = {
 }
 
 OTHERS = [
+    "baselines",
     "calibration",
     "everything",
     "table1_mini",

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "fsl/tracking/identity.h"
 #include "fsl/tracking/statistics.h"
 
 namespace fsl {
@@ -109,6 +110,9 @@ void Measure(std::span<const Result* const> first,
     contrast.may_have_seen_test_classes |=
         a.back().may_have_seen_test_classes ||
         b.back().may_have_seen_test_classes;
+    constexpr const char* kSides[] = {"", "the first", "the second", "both"};
+    contrast.transductive = kSides[(IsTransductive(a.back()) ? 1 : 0) +
+                                   (IsTransductive(b.back()) ? 2 : 0)];
     contrast.obstacle = WhyNotPaired(a, b);
     if (!contrast.obstacle.empty()) return;
   }

@@ -30,9 +30,10 @@ struct Contrast {
   std::optional<Effect> effect;
   std::string obstacle;  // why two measured sides give no effect
   std::optional<double> published;
-  int first_failed = 0, second_failed = 0;      // seeds
-  bool one_pretraining = false;                 // for all seeds of a side
-  bool may_have_seen_test_classes = false;      // either side
+  int first_failed = 0, second_failed = 0;  // seeds
+  bool one_pretraining = false;             // for all seeds of a side
+  bool may_have_seen_test_classes = false;  // either side
+  std::string transductive;  // "", "the first", "the second" or "both"
   std::string first_backbone, second_backbone;  // that ran
 };
 

@@ -14,6 +14,7 @@
 #include "fsl/base/status.h"
 #include "fsl/config/backbone_name.h"
 #include "fsl/config/meaning.h"
+#include "fsl/tracking/identity.h"
 
 namespace fsl {
 namespace {
@@ -32,19 +33,19 @@ bool IsSelected(const CellRecord& cell, const MeasuredTable& table) {
           absl::c_contains(selection.data_fingerprints, cell.data_fingerprint));
 }
 
+// An earlier fsl may have measured less. A metric counts if every seed has it.
 bool CanPool(const Result& a, const Result& b) {
-  const auto alike = [](const EpisodeMetric& x, const EpisodeMetric& y) {
-    return x.name == y.name && x.values.size() == y.values.size();
-  };
-  return std::ranges::equal(a.metrics, b.metrics, alike);
+  return std::ranges::all_of(a.metrics, [&](const EpisodeMetric& ours) {
+    const EpisodeMetric* theirs = b.Find(ours.name);
+    return theirs == nullptr || theirs->values.size() == ours.values.size();
+  });
 }
 
-Measurement Pool(std::span<const Result> seeds, size_t metric) {
-  const EpisodeMetric& first = seeds.front().metrics[metric];
+Measurement Pool(std::span<const Result> seeds, const EpisodeMetric& first) {
   std::vector<double> by_episode(first.values.size());
   std::vector<double> by_seed;
   for (const Result& seed : seeds) {
-    const std::vector<double>& values = seed.metrics[metric].values;
+    const std::vector<double>& values = seed.Find(first.name)->values;
     by_seed.push_back(MeanWithInterval(values).mean);
     for (size_t i = 0; i < values.size(); ++i) {
       by_episode[i] += values[i] / static_cast<double>(seeds.size());
@@ -92,8 +93,14 @@ absl::StatusOr<MeasuredCell> MeasureCell(const Tracker& tracker,
     cell.done.push_back(std::move(record));
     cell.results.push_back(std::move(result));
   }
-  for (size_t i = 0; !pooled.empty() && i < cell.results[0].metrics.size(); ++i)
-    cell.metrics[cell.results[0].metrics[i].name] = Pool(cell.results, i);
+  for (size_t i = 0; !pooled.empty() && i < cell.results[0].metrics.size();
+       ++i) {
+    const EpisodeMetric& metric = cell.results[0].metrics[i];
+    if (std::ranges::all_of(cell.results, [&](const Result& seed) {
+          return seed.Find(metric.name) != nullptr;
+        }))
+      cell.metrics[metric.name] = Pool(cell.results, metric);
+  }
   std::ranges::sort(cell.unfinished, {}, &CellRecord::seed);
   std::ranges::sort(cell.left_out, {}, &CellRecord::seed);
   return cell;
@@ -110,6 +117,10 @@ bool MeasuredCell::MayHaveSeenTestClasses() const {
   return std::ranges::any_of(results, [](const Result& result) {
     return result.lineage.back().may_have_seen_test_classes;
   });
+}
+
+bool MeasuredCell::IsTransductive() const {
+  return !results.empty() && fsl::IsTransductive(results[0].lineage.back());
 }
 
 std::string MeasuredCell::Backbone() const {
@@ -151,8 +162,10 @@ absl::StatusOr<MeasuredTable> MeasureTable(const Tracker& tracker,
     by_label[record.row_label][record.column_label].push_back(record);
     table.demo |= IsDemoDataset(record.dataset);
   }
-  for (const Table::Row& row : table.definition.row())
+  for (Table::Row row : table.definition.row()) {
+    if (selection.scale == "demo" && !row.in_demo()) row.clear_layer();
     table.rows.push_back({row});
+  }
   for (const std::string& label : by_label | std::views::keys) {
     MeasuredRow row;
     row.definition.set_label(label);

@@ -41,6 +41,7 @@ struct Measurement {
 struct MeasuredCell {
   int FailedSeeds() const;
   bool MayHaveSeenTestClasses() const;
+  bool IsTransductive() const;
   // Of the seeds that were tried; empty if none was.
   std::string Backbone() const;
 

@@ -16,6 +16,8 @@ std::shared_ptr<const Backbone> MakeConv4(const BackboneConfig& config,
                                           int size);
 std::shared_ptr<const Backbone> MakeResNet12(const BackboneConfig& config,
                                              int size);
+std::shared_ptr<const Backbone> MakeResNet(const BackboneConfig& config,
+                                           int size);
 // Either variant.
 std::shared_ptr<const Backbone> MakeWrn(const BackboneConfig& config, int size);
 std::shared_ptr<const Backbone> MakeVit(const BackboneConfig& config, int size);
@@ -31,7 +33,8 @@ inline constexpr BackboneEntry kBackbones[] = {
     {"ResNet-12, as MetaOptNet and FEAT have it", MakeResNet12},
     {"WRN-28-10 with post-activation blocks, as FEAT has it", MakeWrn},
     {"The textbook WRN-28-10", MakeWrn},
-    {"A vision transformer, by default ViT-S/16", MakeVit}};
+    {"A vision transformer, by default ViT-S/16", MakeVit},
+    {"A ResNet of basic blocks, by default ResNet-10", MakeResNet}};
 static_assert(std::size(kBackbones) == BackboneConfig::Kind_ARRAYSIZE);
 
 inline std::shared_ptr<const Backbone> MakeBackbone(

@@ -16,6 +16,11 @@ class Conv4 : public Backbone {
       : Backbone(config, config.conv4().width(),
                  size >> config.conv4().pooled_blocks()) {}
 
+  std::vector<int64_t> block_channels() const override {
+    std::vector<int64_t> all(kBlocks, channels());
+    return all;
+  }
+
  private:
   void Declare(Initializer& init) const override {
     for (int i = 0; i < kBlocks; ++i) {
@@ -29,8 +34,8 @@ class Conv4 : public Backbone {
     for (int i = 0; i < kBlocks; ++i) {
       const std::string block = std::to_string(i);
       const bool pools = i < config().conv4().pooled_blocks();
-      x = layers.ConvNorm(block + ".0", block + ".1", x,
-                          pools ? kReluAndPool : kRelu);
+      x = layers.AfterBlock(layers.ConvNorm(block + ".0", block + ".1", x,
+                                            pools ? kReluAndPool : kRelu));
     }
     return x;
   }

@@ -42,13 +42,19 @@ class ResNet12 : public Backbone {
   ResNet12(const BackboneConfig& config, int size)
       : Backbone(config, 10 * config.resnet12().width(), size / 16) {}
 
+  std::vector<int64_t> block_channels() const override {
+    std::vector<int64_t> all(kWidthFactors.size());
+    for (size_t i = 0; i < all.size(); ++i)
+      all[i] = kWidthFactors[i] * config().resnet12().width();
+    return all;
+  }
+
  private:
   void Declare(Initializer& init) const override {
     int64_t in = 3;
     for (int i = 0; i < std::ssize(kWidthFactors); ++i) {
       const std::string b = BlockName(i);
-      const auto out =
-          static_cast<int64_t>(kWidthFactors[i] * config().resnet12().width());
+      const int64_t out = block_channels()[i];
       init.HeConv(b + "conv1", in, out, 3);
       init.HeConv(b + "conv2", out, out, 3);
       init.HeConv(b + "conv3", out, out, 3);
@@ -62,7 +68,8 @@ class ResNet12 : public Backbone {
 
   Tensor Maps(Layers& layers, Tensor x) const override {
     for (int i = 0; i < std::ssize(kWidthFactors); ++i) {
-      x = layers.Block(x, std::bind_front(Residual, config().resnet12(), i));
+      x = layers.AfterBlock(
+          layers.Block(x, std::bind_front(Residual, config().resnet12(), i)));
     }
     return x;
   }

@@ -46,6 +46,9 @@ class Vit : public Backbone {
       : Backbone(config, config.vit().width(), 1),
         grid_(size / config.vit().patch()) {}
 
+  int64_t patches() const override { return grid_ * grid_; }
+  std::vector<int64_t> block_channels() const override { return {}; }
+
  private:
   void Declare(Initializer& init) const override {
     const int64_t d = channels(), patch = config().vit().patch();
@@ -53,26 +56,22 @@ class Vit : public Backbone {
       init.Normal(layer + ".weight", {out, in}, kInitialVariance);
       init.Constant(layer + ".bias", {out}, 0);
     };
-    const auto norm = [&](const std::string& layer) {
-      init.Constant(layer + ".weight", {d}, 1);
-      init.Constant(layer + ".bias", {d}, 0);
-    };
     init.Affine("patch_embed.proj", {d, 3, patch, patch});
     init.Normal("cls_token", {1, 1, d}, kInitialVariance);
     init.Normal("pos_embed", {1, 1 + grid_ * grid_, d}, kInitialVariance);
     for (int i = 0; i < config().vit().depth(); ++i) {
       const std::string b = VitBlockName(i);
-      norm(b + "norm1");
+      init.Norm(b + "norm1", d);
       linear(b + "attn.qkv", d, 3 * d);
       linear(b + "attn.proj", d, d);
-      norm(b + "norm2");
+      init.Norm(b + "norm2", d);
       linear(b + "mlp.fc1", d, 4 * d);
       linear(b + "mlp.fc2", 4 * d, d);
     }
-    norm("norm");
+    init.Norm("norm", d);
   }
 
-  // The class token, as a map of side 1.
+  // The class token as a map of side 1, or all tokens as a column.
   Tensor Maps(Layers& layers, Tensor x) const override {
     const VitConfig& own = config().vit();
     const at::ScalarType type = x.scalar_type();
@@ -86,8 +85,11 @@ class Vit : public Backbone {
       x = layers.Block(
           x, std::bind_front(Transform, VitBlockName(i), own.heads()));
     }
-    x = layers.LayerNorm("norm", x.select(2, 0), kEpsilon);
-    return JoinModels(x.unsqueeze(-1).unsqueeze(-1));
+    if (!layers.pass().all_tokens) x = x.narrow(2, 0, 1);
+    return JoinModels(layers.LayerNorm("norm", x.flatten(1, 2), kEpsilon)
+                          .view_as(x)
+                          .mT()
+                          .unsqueeze(-1));
   }
 
   int64_t grid_;

@@ -1,5 +1,6 @@
 // The two networks that go by the name WRN-28-10: three stages of four blocks.
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <vector>
@@ -35,6 +36,12 @@ std::vector<Block> Blocks(int64_t stem, int64_t widen, int64_t first_stride) {
   return blocks;
 }
 
+std::vector<int64_t> Widths(const std::vector<Block>& blocks) {
+  std::vector<int64_t> widths(blocks.size());
+  std::ranges::transform(blocks, widths.begin(), &Block::out);
+  return widths;
+}
+
 Tensor PostActivationStem(Layers& layers, const Tensor& x) {
   return layers.ConvNorm("conv1", "bn1", x, kRelu);
 }
@@ -63,13 +70,16 @@ Tensor PreActivationBlock(const Block& b, double dropout, Layers& layers,
          (b.projects() ? layers.Conv(b.name + "shortcut.0", x, b.stride) : x);
 }
 
-// The last stage is never recomputed. Its maps are small, and are gone before the
-// way back reaches its peak of memory.
-Tensor Stages(const std::vector<Block>& blocks, decltype(&PreActivationBlock) body,
-              double dropout, Layers& layers, Tensor x) {
+// The last stage is never recomputed. Its maps are small, and are gone before
+// the way back reaches its peak of memory.
+Tensor Stages(const std::vector<Block>& blocks,
+              decltype(&PreActivationBlock) body, double dropout,
+              Layers& layers, Tensor x) {
   for (const Block& b : blocks) {
-    x = b.out == blocks.back().out ? body(b, dropout, layers, x)
-                                   : layers.Block(x, std::bind_front(body, b, dropout));
+    x = b.out == blocks.back().out
+            ? body(b, dropout, layers, x)
+            : layers.Block(x, std::bind_front(body, b, dropout));
+    x = layers.AfterBlock(x);
   }
   return x;
 }
@@ -79,6 +89,10 @@ class PostActivationWrn : public Backbone {
   PostActivationWrn(const BackboneConfig& config, int size)
       : Backbone(config, 64 * config.wrn().widen(), (size + 7) / 8),
         blocks_(Blocks(8 * config.wrn().widen(), config.wrn().widen(), 2)) {}
+
+  std::vector<int64_t> block_channels() const override {
+    return Widths(blocks_);
+  }
 
  private:
   void Declare(Initializer& init) const override {
@@ -99,7 +113,8 @@ class PostActivationWrn : public Backbone {
 
   Tensor Maps(Layers& layers, Tensor x) const override {
     x = layers.Block(x, PostActivationStem);
-    x = Stages(blocks_, PostActivationBlock, config().wrn().dropout(), layers, x);
+    x = Stages(blocks_, PostActivationBlock, config().wrn().dropout(), layers,
+               x);
     return x;
   }
 
@@ -111,6 +126,10 @@ class PreActivationWrn : public Backbone {
   PreActivationWrn(const BackboneConfig& config, int size)
       : Backbone(config, 64 * config.wrn().widen(), (size + 3) / 4),
         blocks_(Blocks(16, config.wrn().widen(), 1)) {}
+
+  std::vector<int64_t> block_channels() const override {
+    return Widths(blocks_);
+  }
 
  private:
   void Declare(Initializer& init) const override {
@@ -127,7 +146,8 @@ class PreActivationWrn : public Backbone {
 
   Tensor Maps(Layers& layers, Tensor x) const override {
     x = layers.Conv("conv1", x);
-    x = Stages(blocks_, PreActivationBlock, config().wrn().dropout(), layers, x);
+    x = Stages(blocks_, PreActivationBlock, config().wrn().dropout(), layers,
+               x);
     // The reference gives this one layer the momentum 0.9.
     return layers.BatchNorm("bn1", x, kRelu, /*momentum=*/0.9);
   }

@@ -5,6 +5,8 @@ namespace fsl {
 std::string BackboneName(const BackboneConfig& config) {
   if (config.kind() == BackboneConfig::CONV4) return "Conv4";
   if (config.kind() == BackboneConfig::RESNET12) return "ResNet-12";
+  if (config.kind() == BackboneConfig::RESNET)
+    return "ResNet-" + std::to_string(2 + 8 * config.resnet().blocks());
   if (config.kind() != BackboneConfig::VIT) return "WRN";
   const VitConfig& vit = config.vit();
   return vit.patch() == 16 && vit.width() == 384 && vit.depth() == 12

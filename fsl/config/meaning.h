@@ -15,7 +15,14 @@ inline void ClearWhatChangesNoResult(RunConfig& config) {
   config.clear_dataset();
   config.mutable_pretrain()->clear_weights();
   config.mutable_backbone()->clear_recompute();
+  config.mutable_learner()->clear_transductive();
   ClearInert(config);
+}
+
+// Of a config that has its defaults. Earlier records have only the second sign.
+inline bool IsTransductive(const LearnerConfig& learner) {
+  return learner.transductive() || learner.inner_loop().query_statistics() ==
+                                       InnerLoopConfig::TRANSDUCTIVE;
 }
 
 // Whether NAME, or a half of TRAIN+TEST, is a built-in set of generated images.

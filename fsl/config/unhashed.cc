@@ -7,6 +7,7 @@ namespace {
 
 // Never change a line. Add one only together with its field.
 constexpr std::pair<std::string_view, std::string_view> kValues[] = {
+    {"fsl.AugmentConfig.max_crop_area", "1"},
     {"fsl.AugmentConfig.min_crop_area", "1"},
     {"fsl.Conv4Config.pooled_blocks", "4"},
     {"fsl.Conv4Config.width", "64"},
@@ -52,6 +53,7 @@ constexpr std::pair<std::string_view, std::string_view> kValues[] = {
     {"fsl.OptimizerConfig.momentum", "0.9"},
     {"fsl.OptimizerConfig.rate", "0.001"},
     {"fsl.PretrainConfig.batch_size", "128"},
+    {"fsl.PretrainConfig.objective", "LINEAR"},
     {"fsl.ResNet12Config.drop_block_size", "5"},
     {"fsl.ResNet12Config.drop_rate", "0.1"},
     {"fsl.ResNet12Config.width", "64"},

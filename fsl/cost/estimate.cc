@@ -28,7 +28,8 @@ absl::Status TakeEpisodes(const RunConfig& own, Stage /*stage*/,
              {.shape = shape,
               .episodes = 1000,
               .views = own.eval().views(),
-              .augment = own.eval().augment()},
+              .augment = own.eval().augment(),
+              .uneven = own.has_eval() && own.learner().transductive()},
              [&](double done) {
                return scores["accuracy"].empty() ? absl::OkStatus()
                                                  : laps.Advance(done);
@@ -37,14 +38,19 @@ absl::Status TakeEpisodes(const RunConfig& own, Stage /*stage*/,
       .status();
 }
 
+RunConfig Thawed(RunConfig config) {
+  config.mutable_backbone()->clear_frozen();
+  return config;
+}
+
 }  // namespace
 
 Cost Estimator::Of(const RunConfig& own, Stage stage, const Pack& pack,
                    const Work& work) {
   const std::string network =
-      Canonical(own.backbone()) + Canonical(own.input());
+      Canonical(Thawed(own).backbone()) + Canonical(own.input());
   if (!backbones_.contains(network))
-    backbones_[network] = TryBackbone(own, device_);
+    backbones_[network] = TryBackbone(Thawed(own), device_);
   const Trial& trial = backbones_[network];
 
   // The seconds of `count` steps or episodes, of which `what` says the kind.

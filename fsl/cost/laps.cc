@@ -1,8 +1,11 @@
 #include "fsl/cost/laps.h"
 
+#include <ATen/ops/rand.h>
+
 #include <algorithm>
 #include <limits>
 
+#include "fsl/run/frozen.h"
 #include "fsl/run/jobs.h"
 #include "fsl/train/trainer.h"
 
@@ -40,20 +43,27 @@ absl::Status TakeSteps(const RunConfig& own, Stage stage, at::Device device,
   const bool pretrains = stage == Stage::kPretrain;
   const EpisodeConfig shape = TrainingDemand(own).episode;
   const int64_t classes = std::max(shape.ways(), 64);
-  const Loader loader(NoisePack(own.input().size(), classes,
-                                shape.shots() + shape.queries(), true),
-                      Split::kTest, own.input(), device);
-  const auto objective = pretrains ? MakeSupervised(BackboneOf(own), classes,
-                                                    own.pretrain().batch_size(),
-                                                    own.pretrain().augment())
-                                   : ObjectiveOf(own);
+  Loader loader(NoisePack(own.input().size(), classes,
+                          shape.shots() + shape.queries(), true),
+                Split::kTest, own.input(), device);
+  if (ReadsFrozenFeatures(own))
+    loader = loader.Holding(
+        at::rand({shape.shots() + shape.queries(), BackboneOf(own)->features()})
+            .to(device),
+        0);
+  const auto objective =
+      (pretrains ? PretrainingOf : ObjectiveOf)(own, classes);
+  Model model = objective->Init(RandomKey());
+  if (model.statistics.contains(kBaseClasses))
+    model.statistics[kBaseClasses] =
+        at::rand({1, classes, BackboneOf(own)->features()});
   return Train({.objective = *objective,
                 .loader = loader,
                 .optimizer = pretrains ? own.pretrain().optimizer()
                                        : own.train().optimizer(),
                 .steps = std::numeric_limits<int32_t>::max(),
                 .logs_term_gradients = false},
-               {On(device, objective->Init(RandomKey()))}, laps)
+               {On(device, model)}, laps)
       .status();
 }
 

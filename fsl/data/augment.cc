@@ -9,9 +9,11 @@ namespace fsl {
 namespace {
 
 // torchvision's RandomResizedCrop, with its aspect ratios of 3/4 to 4/3.
-Box DrawCrop(double min_area, int side, RandomStream random) {
+Box DrawCrop(const AugmentConfig& config, int side, RandomStream random) {
   for (int attempt = 0; attempt < 10; ++attempt) {
-    const double area = side * side * random.Uniform(min_area, 1);
+    const double area =
+        side * side *
+        random.Uniform(config.min_crop_area(), config.max_crop_area());
     const double ratio = std::pow(4.0 / 3, random.Uniform(-1, 1));
     const int width = std::lround(std::sqrt(area * ratio));
     const int height = std::lround(std::sqrt(area / ratio));
@@ -47,7 +49,7 @@ View DrawView(const AugmentConfig& config, int stored, RandomKey key) {
   };
   View view;
   if (config.min_crop_area() < 1) {
-    view.crop = DrawCrop(config.min_crop_area(), stored, stream("crop"));
+    view.crop = DrawCrop(config, stored, stream("crop"));
   }
   RandomStream shift = stream("shift");
   view.shift_down = shift.Below(2 * config.shift() + 1) - config.shift();

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <utility>
 
+#include "fsl/config/fields.h"
 #include "fsl/data/render.h"
 #include "fsl/kernels/gpu.h"
 #include "fsl/kernels/trust.h"
@@ -54,8 +55,17 @@ Loader::Loader(Pack pack, std::vector<PackClass> classes, InputConfig input,
     renderer_.reset();
 }
 
+Loader Loader::Holding(at::Tensor features, int64_t first) const {
+  Loader holding = *this;
+  holding.features_ = std::move(features);
+  holding.first_feature_ = first;
+  return holding;
+}
+
 at::Tensor Loader::Images(std::span<const int64_t> images,
                           const AugmentConfig& augment, RandomKey key) const {
+  if (features_.defined() && Canonical(augment).empty())
+    return features_.index_select(0, Integers(images).sub(first_feature_));
   std::vector<View> views(images.size());
   for (size_t i = 0; i < views.size(); ++i) {
     views[i] = DrawView(augment, pack_.info().size, key.Fork(i));
@@ -86,10 +96,11 @@ at::Tensor Loader::Labels(int64_t ways, int64_t count) const {
 
 Episode Loader::Tasks(std::span<const Draw> draws, const AugmentConfig& augment,
                       RandomKey key) const {
-  std::vector<int64_t> support, query;
+  std::vector<int64_t> support, query, classes;
   for (const Draw& draw : draws) {
     Append(draw.support, support);
     Append(draw.query, query);
+    Append(draw.classes, classes);
   }
   const Draw& first = draws.front();
   const int64_t tasks = std::ssize(draws);
@@ -97,7 +108,9 @@ Episode Loader::Tasks(std::span<const Draw> draws, const AugmentConfig& augment,
       Images(support, augment, key.Fork("support")).unflatten(0, {tasks, -1}),
       Labels(first.ways, std::ssize(first.support)),
       Images(query, augment, key.Fork("query")).unflatten(0, {tasks, -1}),
-      Labels(first.ways, std::ssize(first.query)), first.ways};
+      Labels(first.ways, std::ssize(first.query)),
+      first.ways,
+      Integers(classes).view({tasks, -1})};
 }
 
 at::Tensor Loader::SupportViews(const Draw& draw, int views,

@@ -22,6 +22,7 @@ struct Episode {
   at::Tensor query;         // [T, Q, ...], or [1, Q, ...] if the tasks share it
   at::Tensor query_labels;  // [Q]
   int64_t ways = 0;
+  at::Tensor classes;  // [T or 1, N], as in Draw
 };
 
 class DeviceRenderer;
@@ -35,6 +36,10 @@ class Loader {
          at::Device device);
 
   const std::vector<PackClass>& classes() const { return classes_; }
+
+  // A loader that gives features [B, d] in place of unaugmented images. Row i
+  // is that of image `first` + i.
+  Loader Holding(at::Tensor features, int64_t first) const;
 
   // [B, H, W, 3]. Each position has its own random view.
   at::Tensor Images(std::span<const int64_t> images,
@@ -59,6 +64,8 @@ class Loader {
   InputConfig input_;
   at::Device device_;
   std::shared_ptr<const DeviceRenderer> renderer_;  // on a GPU
+  at::Tensor features_;
+  int64_t first_feature_ = 0;
 };
 
 }  // namespace fsl

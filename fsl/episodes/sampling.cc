@@ -1,5 +1,8 @@
 #include "fsl/episodes/sampling.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace fsl {
 namespace {
 
@@ -11,6 +14,7 @@ void AppendClass(const Draw& from, int64_t label, int part, int parts,
     const auto first = (from.*set).begin() + (label * parts + part) * count;
     (to.*set).insert((to.*set).end(), first, first + count);
   }
+  to.classes.push_back(from.classes[label]);
   ++to.ways;
 }
 
@@ -22,6 +26,7 @@ Draw DrawEpisode(std::span<const PackClass> classes, const EpisodeConfig& shape,
   Draw draw;
   draw.ways = shape.ways();
   for (const int64_t c : random.Choose(shape.ways(), std::ssize(classes))) {
+    draw.classes.push_back(c);
     const std::vector<int64_t> images =
         random.Choose(shape.shots() + shape.queries(), classes[c].count);
     for (int i = 0; i < std::ssize(images); ++i) {
@@ -72,6 +77,23 @@ std::array<Draw, 2> DrawSameClassPair(std::span<const PackClass> classes,
     for (const int part : {0, 1}) AppendClass(all, label, part, 2, draws[part]);
   }
   return draws;
+}
+
+std::vector<int64_t> UnevenQueries(int64_t ways, int64_t count, RandomKey key) {
+  RandomStream random(key);
+  std::vector<double> shares(ways);
+  // The sum of two exponential draws is a gamma draw of shape 2.
+  for (double& share : shares)
+    share = -std::log((1 - random.Uniform()) * (1 - random.Uniform()));
+  const int64_t each = count / ways;
+  const double most = std::ranges::max(shares);
+  std::vector<int64_t> places;
+  for (int64_t c = 0; c < ways; ++c) {
+    const int64_t kept =
+        std::max<int64_t>(std::lround(each * shares[c] / most), 1);
+    for (int64_t i = 0; i < kept; ++i) places.push_back(c * each + i);
+  }
+  return places;
 }
 
 EpisodeConfig MlmtSized(const EpisodeConfig& shape) {

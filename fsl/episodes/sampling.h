@@ -19,6 +19,8 @@ struct Draw {
   int64_t ways = 0;
   std::vector<int64_t> support;
   std::vector<int64_t> query;
+  // Each label's place among the classes that were drawn from.
+  std::vector<int64_t> classes;
 };
 
 Draw DrawEpisode(std::span<const PackClass> classes, const EpisodeConfig& shape,
@@ -37,6 +39,11 @@ std::array<Draw, 2> DrawDisjointPair(std::span<const PackClass> classes,
 std::array<Draw, 2> DrawSameClassPair(std::span<const PackClass> classes,
                                       const EpisodeConfig& shape,
                                       RandomKey key);
+
+// Places among `count` queries in a Draw's order, such that the classes' shares
+// follow a Dirichlet distribution of 2 (Veilleux et al., 2021). The commonest
+// class keeps all its queries, and every class at least one.
+std::vector<int64_t> UnevenQueries(int64_t ways, int64_t count, RandomKey key);
 
 // The 3N-way 2K-shot 2Q-query shape that holds as many images as those three.
 EpisodeConfig MlmtSized(const EpisodeConfig& shape);

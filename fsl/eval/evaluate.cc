@@ -47,6 +47,15 @@ absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(
         choices.ne(choices.narrow(1, 0, 1)).any().item<double>());
     const at::Tensor labels = loader.Labels(draw.ways, std::ssize(draw.query));
     scores["accuracy"].push_back(100 * Accuracy(logits, labels).item<double>());
+    if (evaluation.uneven) {
+      const at::Tensor some = loader.Integers(UnevenQueries(
+          draw.ways, labels.size(0), evaluation.key.Fork(i).Fork("uneven")));
+      scores["accuracy_uneven"].push_back(
+          100 *
+          Accuracy(classifier.predict(queries.index_select(1, some)).logits,
+                   labels.index_select(0, some))
+              .item<double>());
+    }
     if (evaluation.views > 1) {
       const at::Tensor unadapted =
           classifier.predict_unadapted

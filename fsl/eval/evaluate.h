@@ -15,9 +15,10 @@ namespace fsl {
 using EpisodeScores = std::map<std::string, std::vector<double>>;
 
 // LLC's Algorithm 1, which with one plain view is ordinary testing. Gives each
-// episode's "accuracy" and then, with several views, its Consistencies. A model
-// that has diverged or collapsed gives kAborted and no figure.
-// It goes on from `so_far`, if given, which is up to date at every tick.
+// episode's "accuracy", perhaps its "accuracy_uneven", and, with several views,
+// its Consistencies. A model that has diverged or collapsed gives kAborted and
+// no figure. It goes on from `so_far`, if given, which is up to date at every
+// tick.
 absl::StatusOr<std::vector<EpisodeMetric>> Evaluate(
     const Learner& learner, const Model& model, const Loader& loader,
     const Evaluation& evaluation, const Tick& tick,

@@ -23,6 +23,8 @@ struct Evaluation {
   // Whether it is an error if every episode's queries all get one class. Early
   // in training that may still pass.
   bool refuse_collapse = true;
+  // Also score a part of the queries, with uneven classes.
+  bool uneven = false;
   // Memory for encoded images, so that each is encoded once. With 0, the plain
   // reference, every episode encodes its own.
   int64_t cache_bytes = kCacheBytes;

@@ -89,8 +89,7 @@ class Feat : public Learner {
         head.Affine(layer, {d, d});  // for its bias
       head.Normal(layer + ".weight", {d, d}, 1.0 / d);
     }
-    head.Constant("layer_norm.weight", {d}, 1);
-    head.Constant("layer_norm.bias", {d}, 0);
+    head.Norm("layer_norm", d);
   }
 
   FeatConfig config_;

@@ -2,14 +2,14 @@
 // that differ only in where the linear head starts: Unicorn-MAML copies one
 // learned vector for every class, and ProtoMAML takes the prototypes.
 
+#include "fsl/learners/maml.h"
+
 #include <ATen/ops/cat.h>
+#include <ATen/ops/stack.h>
 
+#include <algorithm>
 #include <functional>
-#include <memory>
-
-#include "fsl/learners/learner.h"
-#include "fsl/learners/learners.h"
-#include "fsl/nn/inner_loop.h"
+#include <vector>
 
 namespace fsl {
 namespace {
@@ -23,17 +23,6 @@ Tensor Head(const Model& model, const Tensor& features) {
   return Layers(model, "head.", {}).Linear("linear", features);
 }
 
-// Moves batch norm's scales and shifts out of `model`.
-Weights TakeNormWeights(Model& model) {
-  Weights taken;
-  for (const auto& [name, tensor] : model.statistics) {
-    const std::string layer = name.substr(0, name.rfind('.'));
-    taken.insert(model.weights.extract(layer + ".weight"));
-    taken.insert(model.weights.extract(layer + ".bias"));
-  }
-  return taken;
-}
-
 InnerLoss SupportLoss(const std::shared_ptr<const Backbone>& backbone,
                       const Model& model, const Weights& data, int step) {
   const Tensor& images = data.at("images");
@@ -43,116 +32,10 @@ InnerLoss SupportLoss(const std::shared_ptr<const Backbone>& backbone,
                                          .key = RandomKey(step),
                                          .salt = data.at("salt"),
                                          .more_calls = data.at("calls")});
-  return {
-      images.size(0) * CrossEntropy(Head(model, e.features), data.at("labels")),
-      e.statistics};
+  const Tensor logits = Head(model, e.features);
+  const Tensor truth = OneHot(data.at("labels"), logits.size(-1), logits);
+  return {-(truth * logits.log_softmax(-1)).sum(-1).mean(-1), e.statistics};
 }
-
-class Maml : public Learner {
- public:
-  explicit Maml(const LearnerSpec& spec)
-      : Learner(spec.backbone), config_(spec.config), ways_(spec.ways) {}
-
-  bool adapts_backbone() const override { return true; }
-
-  Encoded Encode(const Model& /*model*/, const Tensor& images,
-                 const Context& /*context*/) const override {
-    return {images};
-  }
-
-  Classifier Fit(const Model& model, const Support& support,
-                 const Context& context) const override {
-    const InnerLoopConfig& loop = config_.inner_loop();
-    // Adaptation runs in training mode even at test.
-    const Pass adapting{.batch_statistics = true,
-                        .dropout = true,
-                        .key = context.key,
-                        .calls = context.step * (loop.steps() + 1)};
-    Model start = WithPrefix(model, "encoder.");
-    start.weights =
-        Merge(start.weights, StartingHead(model, support, adapting));
-
-    Pass scoring = adapting;
-    scoring.key = context.key.Fork("query");
-    scoring.dropout = context.training;
-    scoring.batch_statistics =
-        context.training || loop.query_statistics() != InnerLoopConfig::RUNNING;
-    if (loop.query_statistics() == InnerLoopConfig::SUPPORT) {
-      scoring.measured_images = support.encoded.size(1);
-    }
-    return {
-        .predict = Predictor(Adapt(start, support, adapting, context.training),
-                             support.encoded, scoring),
-        .predict_unadapted = Predictor(start, support.encoded, scoring)};
-  }
-
- private:
-  std::function<Prediction(const Tensor&)> Predictor(
-      const Model& model, const Tensor& supports, const Pass& scoring) const {
-    return [model, supports, scoring, backbone = backbone(),
-            temperature = config_.temperature()](const Tensor& queries) {
-      Tensor batch = queries;
-      if (scoring.measured_images > 0) {
-        batch = at::cat(
-            {supports, queries.expand({supports.size(0), -1, -1, -1, -1})}, 1);
-      }
-      const Embedding e = backbone->Forward(model, batch, scoring);
-      const Tensor features = e.features.slice(1, scoring.measured_images);
-      const Tensor scores = Head(model, features);
-      return Prediction{scores / temperature, scores, features,
-                        Merge(model.statistics, e.statistics), e.maps};
-    };
-  }
-
-  void Declare(Initializer& head) const override {
-    if (config_.kind() == "PROTOMAML") return;
-    const int64_t rows = config_.kind() == "MAML" ? ways_ : 1;
-    head.Affine("linear", {rows, features()});
-  }
-
-  Weights StartingHead(const Model& model, const Support& support,
-                       Pass pass) const {
-    const int64_t tasks = support.encoded.size(0);
-    if (config_.kind() != "PROTOMAML") {
-      const Weights& w = model.weights;
-      return {{kWeight, Lookup(w, kWeight).expand({tasks, support.ways, -1})},
-              {kBias, Lookup(w, kBias).expand({tasks, support.ways})}};
-    }
-    // 2 c.q - |c|^2 is ProtoNet's score plus a term common to all classes.
-    pass.key = pass.key.Fork("prototypes");
-    const Tensor prototypes =
-        ClassMeans(backbone()->Forward(model, support.encoded, pass).features,
-                   support.labels, support.ways);
-    return {{kWeight, 2 * prototypes}, {kBias, -prototypes.square().sum(-1)}};
-  }
-
-  // One model for each task.
-  Model Adapt(const Model& model, const Support& support, const Pass& pass,
-              bool training) const {
-    const InnerLoopConfig& loop = config_.inner_loop();
-    Model start = Expand(model, support.encoded.size(0));
-    const Weights fixed =
-        loop.adapt_batch_norm() ? Weights() : TakeNormWeights(start);
-
-    const auto scalar = [&](int64_t value) {
-      return support.labels.new_full({}, value);
-    };
-    const InnerProblem problem{std::bind_front(SupportLoss, backbone()),
-                               {{"images", support.encoded},
-                                {"labels", support.labels},
-                                {"salt", scalar(pass.key.Bits(0))},
-                                {"calls", scalar(pass.calls)}},
-                               replayer_};
-    const int steps =
-        training || loop.test_steps() < 0 ? loop.steps() : loop.test_steps();
-    return Descend(start, fixed, problem,
-                   {steps, loop.rate(), loop.second_order()});
-  }
-
-  LearnerConfig config_;
-  int64_t ways_;
-  std::shared_ptr<Replayer> replayer_ = std::make_shared<Replayer>();
-};
 
 const RegisteredLearner kMaml({
     .kind = "MAML",
@@ -181,4 +64,123 @@ const RegisteredLearner kProtoMaml({
 });
 
 }  // namespace
+
+Classifier Maml::Fit(const Model& model, const Support& support,
+                     const Context& context) const {
+  // Adaptation runs in training mode even at test.
+  const Pass adapting{.batch_statistics = true,
+                      .dropout = true,
+                      .key = context.key,
+                      .calls = context.step * (loop().steps() + 1)};
+  Model start = WithPrefix(model, "encoder.");
+  start.weights = Merge(start.weights, StartingHead(model, support, adapting));
+
+  Pass scoring = adapting;
+  scoring.key = context.key.Fork("query");
+  scoring.dropout = context.training;
+  scoring.batch_statistics =
+      context.training || loop().query_statistics() != InnerLoopConfig::RUNNING;
+  if (loop().query_statistics() == InnerLoopConfig::SUPPORT) {
+    scoring.measured_images = support.encoded.size(1);
+  }
+  const bool tests = !context.training && loop().test_steps() >= 0;
+  const Descent descent{tests ? loop().test_steps() : loop().steps(),
+                        loop().rate(), loop().second_order(),
+                        Update(WithPrefix(model, "head."))};
+  return {.predict = Predictor(Adapt(start, support, adapting, descent),
+                               support.encoded, scoring),
+          .predict_unadapted = Predictor(start, support.encoded, scoring)};
+}
+
+std::function<Prediction(const Tensor&)> Maml::Predictor(
+    const Model& model, const Tensor& supports, const Pass& scoring) const {
+  return [model, supports, scoring, backbone = backbone(),
+          temperature = config_.temperature()](const Tensor& queries) {
+    Tensor batch = queries;
+    if (scoring.measured_images > 0) {
+      batch = at::cat(
+          {supports, queries.expand({supports.size(0), -1, -1, -1, -1})}, 1);
+    }
+    const Embedding e = backbone->Forward(model, batch, scoring);
+    const Tensor features = e.features.slice(1, scoring.measured_images);
+    const Tensor scores = Head(model, features);
+    return Prediction{scores / temperature, scores, features,
+                      Merge(model.statistics, e.statistics), e.maps};
+  };
+}
+
+void Maml::Declare(Initializer& head) const {
+  if (config_.kind() == "PROTOMAML") return;
+  head.Affine("linear",
+              {config_.kind() == "UNICORN_MAML" ? 1 : ways_, features()});
+}
+
+Weights Maml::StartingHead(const Model& model, const Support& support,
+                           Pass pass) const {
+  const int64_t tasks = support.encoded.size(0);
+  if (config_.kind() != "PROTOMAML") {
+    const Weights& w = model.weights;
+    return {{kWeight, Lookup(w, kWeight).expand({tasks, support.ways, -1})},
+            {kBias, Lookup(w, kBias).expand({tasks, support.ways})}};
+  }
+  // 2 c.q - |c|^2 is ProtoNet's score plus a term common to all classes.
+  pass.key = pass.key.Fork("prototypes");
+  const Tensor prototypes =
+      ClassMeans(backbone()->Forward(model, support.encoded, pass).features,
+                 support.labels, support.ways);
+  return {{kWeight, 2 * prototypes}, {kBias, -prototypes.square().sum(-1)}};
+}
+
+Weights Maml::TakeHeld(Model& model) const {
+  Weights held;
+  for (const auto& [name, tensor] : Weights(model.weights)) {
+    const bool is_norm = model.statistics.contains(
+        name.substr(0, name.rfind('.')) + ".running_mean");
+    if (Holds(name) || (is_norm && !loop().adapt_batch_norm()))
+      held.insert(model.weights.extract(name));
+  }
+  return held;
+}
+
+Weights Maml::Adapting() const {
+  Initializer head(RandomKey(), "head.");
+  Maml::Declare(head);
+  Model model = Merge(backbone()->Init(RandomKey()), head.model());
+  TakeHeld(model);
+  return model.weights;
+}
+
+Model Maml::Adapt(const Model& model, const Support& support, const Pass& pass,
+                  const Descent& descent) const {
+  Model start = Expand(model, support.encoded.size(0));
+  const Weights fixed = TakeHeld(start);
+  const auto scalar = [&](int64_t value) {
+    return support.labels.new_full({}, value);
+  };
+  const InnerProblem problem{std::bind_front(SupportLoss, backbone()),
+                             {{"images", support.encoded},
+                              {"labels", support.labels},
+                              {"salt", scalar(pass.key.Bits(0))},
+                              {"calls", scalar(pass.calls)}},
+                             replayer_};
+  return Descend(start, fixed, problem, descent);
+}
+
+Tensor TensorMeans(const Weights& tensors) {
+  std::vector<Tensor> means;
+  for (const auto& [name, tensor] : tensors)
+    means.push_back(tensor.flatten(1).mean(1));
+  return at::stack(means, 1).unsqueeze(1);
+}
+
+Tensor ForTensor(const Tensor& values, int64_t i, const Tensor& tensor) {
+  std::vector<int64_t> shape(tensor.dim(), 1);
+  shape[0] = values.size(0);
+  return values.select(2, i).reshape(shape);
+}
+
+Tensor ForStep(const Tensor& constants, int step) {
+  return constants.narrow(1, std::min<int64_t>(step, constants.size(1) - 1), 1);
+}
+
 }  // namespace fsl

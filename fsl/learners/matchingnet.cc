@@ -4,7 +4,6 @@
 #include <ATen/ops/cat.h>
 #include <ATen/ops/zeros_like.h>
 
-#include <cmath>
 #include <vector>
 
 #include "fsl/learners/learner.h"
@@ -16,30 +15,13 @@ namespace {
 
 using at::Tensor;
 
-struct LstmState {
-  Tensor hidden, cell;  // [T, B, d]
-};
-
-LstmState LstmStep(const Layers& layers, const std::string& lstm,
-                   const Tensor& x, const LstmState& state) {
-  // The input, forget, candidate and output gates.
-  const std::vector<Tensor> gates =
-      (layers.Linear(lstm + ".input", x) +
-       layers.Linear(lstm + ".hidden", state.hidden))
-          .chunk(4, -1);
-  const Tensor cell =
-      gates[1].sigmoid() * state.cell + gates[0].sigmoid() * gates[2].tanh();
-  return {gates[3].sigmoid() * cell.tanh(), cell};
-}
-
 // The outputs [T, S, d] of an LSTM that reads x [T, S, d] in order.
 Tensor ReadSequence(const Layers& layers, const std::string& lstm,
                     const Tensor& x) {
-  const Tensor zero = at::zeros_like(x.narrow(1, 0, 1));
-  LstmState state{zero, zero};
+  LstmState state;
   std::vector<Tensor> outputs;
   for (const Tensor& item : x.split(1, 1)) {
-    state = LstmStep(layers, lstm, item, state);
+    state = layers.Lstm(lstm, item, state);
     outputs.push_back(state.hidden);
   }
   return at::cat(outputs, 1);
@@ -59,7 +41,7 @@ Tensor EmbedQueries(const Layers& layers, const Tensor& queries,
   for (int64_t round = 0; round < supports.size(1); ++round) {
     const Tensor read =
         state.hidden.matmul(supports.mT()).softmax(-1).matmul(supports);
-    state = LstmStep(layers, "reader", at::cat({q, read}, -1), state);
+    state = layers.Lstm("reader", at::cat({q, read}, -1), state);
     state.hidden = state.hidden + q;
   }
   return state.hidden;
@@ -87,10 +69,8 @@ class MatchingNet : public Learner {
                   config.full_context()
                       ? EmbedQueries(Layers(head, "head.", {}), queries, keys)
                       : queries;
-              const Tensor cosines =
-                  UnitLength(q).matmul(UnitLength(keys).mT());
               const Tensor attention =
-                  (config.scale() * cosines.relu()).softmax(-1);
+                  (config.scale() * Cosines(q, keys).relu()).softmax(-1);
               const Tensor logits = (attention.matmul(members) + 1e-6).log();
               return Prediction{logits, logits, queries};
             },
@@ -105,14 +85,8 @@ class MatchingNet : public Learner {
   void Declare(Initializer& head) const override {
     if (!config_.full_context()) return;
     const int64_t d = features();
-    const auto gates = [&](const std::string& layer, int64_t in) {
-      head.Uniform(layer + ".weight", {4 * d, in}, 1 / std::sqrt(d));
-      head.Uniform(layer + ".bias", {4 * d}, 1 / std::sqrt(d));
-    };
-    for (const std::string lstm : {"forward", "backward", "reader"}) {
-      gates(lstm + ".input", lstm == "reader" ? 2 * d : d);
-      gates(lstm + ".hidden", d);
-    }
+    for (const std::string lstm : {"forward", "backward", "reader"})
+      head.Lstm(lstm, lstm == "reader" ? 2 * d : d, d);
   }
 
   MatchingNetConfig config_;

@@ -35,11 +35,7 @@ class MetaOptNet : public Learner {
             .loss =
                 [e = config_.label_smoothing()](const Prediction& p,
                                                 const Tensor& labels) {
-                  const int64_t ways = p.logits.size(-1);
-                  const Tensor truth = OneHot(labels, ways, p.logits);
-                  return SoftCrossEntropy(
-                      p.logits,
-                      truth * (1 - e) + (1 - truth) * (e / (ways - 1)));
+                  return CrossEntropy(p.logits, labels, e);
                 }};
   }
 

@@ -18,8 +18,8 @@ class ProtoNet : public Learner {
     const Tensor prototypes =  // [T, N, d]
         ClassMeans(support.encoded, support.labels, support.ways);
     return {[prototypes, temperature = temperature_](const Tensor& queries) {
-      const Tensor scores = -SquaredDistances(queries, prototypes);
-      return Prediction{scores / temperature, scores, queries};
+      return Scored(-SquaredDistances(queries, prototypes), queries,
+                    temperature);
     }};
   }
 

@@ -95,6 +95,7 @@ const RegisteredLearner kRelationNet({
     .kind = "RELATIONNET",
     .about = "A network that compares maps (Sung et al., 2018)",
     .make = Make<RelationNet>,
+    .spatial = true,
 });
 
 }  // namespace

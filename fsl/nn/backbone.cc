@@ -1,5 +1,7 @@
 #include "fsl/nn/backbone.h"
 
+#include <ATen/ops/cat.h>
+
 #include <algorithm>
 
 namespace fsl {
@@ -30,9 +32,12 @@ int64_t Backbone::features() const {
 
 Embedding Backbone::Forward(const Model& model, const at::Tensor& images,
                             Pass pass) const {
-  if (config_.frozen_batch_norm()) pass.batch_statistics = pass.dropout = false;
+  if (images.dim() == 3) return {images};
+  if (config_.frozen() || config_.frozen_batch_norm())
+    pass.batch_statistics = pass.dropout = false;
   pass.recompute = config_.recompute();
-  const Model own = WithPrefix(model, kPrefix);
+  Model own = WithPrefix(model, kPrefix);
+  if (config_.frozen()) own.weights = Detached(own.weights);
   TORCH_CHECK(!own.weights.empty(), "the model has no backbone");
   const at::Tensor& any = own.weights.begin()->second;
   const int64_t models = std::max(any.size(0), images.size(0));
@@ -46,6 +51,16 @@ Embedding Backbone::Forward(const Model& model, const at::Tensor& images,
       Maps(layers, JoinModels(images.to(type).movedim(-1, 2)));
   const at::Tensor maps = SplitModels(last.to(any.scalar_type()), models);
   return {Pool(maps, config_.pooling()), maps, layers.statistics()};
+}
+
+Embedding Backbone::Tokens(const Model& model, const at::Tensor& images,
+                           Pass pass) const {
+  pass.all_tokens = true;
+  Embedding e = Forward(model, images, pass);
+  e.features = e.maps.flatten(3).mT();
+  if (e.features.size(2) == patches())
+    e.features = at::cat({e.features.mean(2, /*keepdim=*/true), e.features}, 2);
+  return e;
 }
 
 }  // namespace fsl

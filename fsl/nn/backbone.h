@@ -2,6 +2,7 @@
 #define FSL_NN_BACKBONE_H_
 
 #include <cstdint>
+#include <vector>
 
 #include "fsl/base/random.h"
 #include "fsl/nn/initializer.h"
@@ -26,12 +27,20 @@ class Backbone {
   Model Init(RandomKey key) const;
 
   // `images` is [M, B, H, W, 3]. Either it or the model may have 1 for M.
+  // Features [M, B, d] that a frozen backbone gave earlier pass through.
   Embedding Forward(const Model& model, const at::Tensor& images,
                     Pass pass) const;
+  // The same, but `features` is [M, B, 1 + P, C]: the class token or the maps'
+  // mean, and then each patch or position.
+  Embedding Tokens(const Model& model, const at::Tensor& images,
+                   Pass pass) const;
 
   int64_t channels() const { return channels_; }  // C
   int64_t side() const { return side_; }  // s; 0 if the input is too small
   int64_t features() const;               // d
+  virtual int64_t patches() const { return side_ * side_; }  // P
+  // Of the maps that a BlockHook sees.
+  virtual std::vector<int64_t> block_channels() const = 0;
 
  protected:
   Backbone(BackboneConfig config, int64_t channels, int64_t side)

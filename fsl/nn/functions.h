@@ -7,6 +7,8 @@
 
 #include <cstdint>
 
+#include "fsl/base/random.h"
+
 namespace fsl {
 
 // [B] to [B, N], with the type and device of `like`.
@@ -17,8 +19,19 @@ at::Tensor OneHot(const at::Tensor& labels, int64_t ways,
 at::Tensor ClassMeans(const at::Tensor& x, const at::Tensor& labels,
                       int64_t ways);
 
+// The same x, class by class. Classes with under K rows are filled with zeros.
+struct Grouped {
+  at::Tensor rows;     // [T, N, K, ...]
+  at::Tensor present;  // [N, K]
+};
+Grouped ByClass(const at::Tensor& x, const at::Tensor& labels, int64_t ways);
+
 // a [T, A, d] and b [T, B, d] to [T, A, B].
 at::Tensor SquaredDistances(const at::Tensor& a, const at::Tensor& b);
+at::Tensor Cosines(const at::Tensor& a, const at::Tensor& b);
+
+// [n, n], with the type and device of `like`.
+at::Tensor Identity(int64_t n, const at::Tensor& like);
 
 // a^-1 b, for positive definite a [..., n, n]. Gives NaN for NaN.
 at::Tensor SolvePositive(const at::Tensor& a, const at::Tensor& b);
@@ -39,10 +52,21 @@ at::Tensor SoftCrossEntropy(const at::Tensor& logits, const at::Tensor& target);
 
 // For logits [T, B, N] and labels [B], the mean over T and B.
 at::Tensor CrossEntropy(const at::Tensor& logits, const at::Tensor& labels);
+// With the share `smoothing` of each target spread over the wrong classes.
+at::Tensor CrossEntropy(const at::Tensor& logits, const at::Tensor& labels,
+                        double smoothing);
 at::Tensor Accuracy(const at::Tensor& logits, const at::Tensor& labels);
 
 // The identity, whose gradient is multiplied by -coefficient.
 at::Tensor ReverseGradient(const at::Tensor& x, double coefficient);
+
+// Draws that are the same on every device, with the type and device of `like`:
+// standard normal, uniform in [-1, 1), and a permutation of 0, ..., n - 1.
+at::Tensor Gaussian(RandomKey key, at::IntArrayRef shape,
+                    const at::Tensor& like);
+at::Tensor Uniform(RandomKey key, at::IntArrayRef shape,
+                   const at::Tensor& like);
+at::Tensor Permutation(RandomKey key, int64_t n, const at::Tensor& like);
 
 }  // namespace fsl
 

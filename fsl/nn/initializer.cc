@@ -47,9 +47,34 @@ void Initializer::HeConv(const std::string& layer, int64_t in, int64_t out,
   Normal(layer + ".weight", {out, in, side, side}, 2.0 / (side * side * out));
 }
 
-void Initializer::BatchNorm(const std::string& layer, int64_t channels) {
+void Initializer::Glorot(const std::string& layer, int64_t in, int64_t out) {
+  Uniform(layer + ".weight", {out, in}, std::sqrt(6.0 / (in + out)));
+}
+
+void Initializer::Lstm(const std::string& layer, int64_t in, int64_t hidden) {
+  const double bound = 1 / std::sqrt(hidden);
+  for (const auto& [part, width] :
+       {std::pair(".input", in), {".hidden", hidden}}) {
+    Uniform(layer + part + ".weight", {4 * hidden, width}, bound);
+    Uniform(layer + part + ".bias", {4 * hidden}, bound);
+  }
+}
+
+void Initializer::Given(const std::string& name, const at::Tensor& values) {
+  model_.weights[prefix_ + name] = values.to(at::kFloat).unsqueeze(0);
+}
+
+void Initializer::AsStatistic(const std::string& name) {
+  model_.statistics.insert(model_.weights.extract(prefix_ + name));
+}
+
+void Initializer::Norm(const std::string& layer, int64_t channels) {
   Constant(layer + ".weight", {channels}, 1);
   Constant(layer + ".bias", {channels}, 0);
+}
+
+void Initializer::BatchNorm(const std::string& layer, int64_t channels) {
+  Norm(layer, channels);
   const std::string name = prefix_ + layer;
   model_.statistics[name + ".running_mean"] = at::zeros({1, channels});
   model_.statistics[name + ".running_var"] = at::ones({1, channels});

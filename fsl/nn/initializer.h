@@ -23,7 +23,16 @@ class Initializer {
   void Affine(const std::string& layer, at::IntArrayRef shape);
   // He's rule by fan-out, with no bias.
   void HeConv(const std::string& layer, int64_t in, int64_t out, int64_t side);
+  // Glorot's rule, with no bias.
+  void Glorot(const std::string& layer, int64_t in, int64_t out);
+  // A scale of 1 and a shift of 0, and for batch norm its statistics too.
+  void Norm(const std::string& layer, int64_t channels);
   void BatchNorm(const std::string& layer, int64_t channels);
+  void Lstm(const std::string& layer, int64_t in, int64_t hidden);
+
+  void Given(const std::string& name, const at::Tensor& values);
+  // Makes a declared tensor one that no gradient changes.
+  void AsStatistic(const std::string& name);
 
   const Model& model() const { return model_; }
 

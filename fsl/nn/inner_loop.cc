@@ -10,10 +10,6 @@ using at::Tensor;
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
-Weights Detached(const Weights& weights) {
-  return Map(weights, [](const Tensor& t) { return t.detach(); });
-}
-
 // weights - rate gradients, where there is a gradient.
 Weights Stepped(Weights weights, const Weights& gradients, double rate) {
   for (const auto& [name, gradient] : gradients) {
@@ -36,7 +32,7 @@ Bundle Unroll(const InnerProblem& problem, const Descent& descent,
     const InnerLoss loss =
         problem.loss({Merge(current, b[kFixed]), b[kStatistics]}, b[kData], i);
     b[kWeights] =
-        Stepped(b[kWeights], Gradient(loss.value, current), descent.rate);
+        Stepped(b[kWeights], Gradient(loss.value.sum(), current), descent.rate);
     b[kStatistics] = Merge(b[kStatistics], loss.statistics);
   }
   return b;
@@ -51,7 +47,8 @@ Bundle Backpropagate(const InnerProblem& problem, const Descent& descent,
   for (int i = descent.steps - 1; i >= 0; --i) {
     const Weights current = AsVariables(b[kPath + i]);
     const Weights all = Merge(current, AsVariables(b[kFixed]));
-    const Tensor loss = problem.loss({all, b[kStatistics]}, b[kData], i).value;
+    const Tensor loss =
+        problem.loss({all, b[kStatistics]}, b[kData], i).value.sum();
     Tensor product = loss.new_zeros({});
     for (const auto& [name, g] : Gradient(loss, current, Graph::kExtended)) {
       product = product + (g * v.at(name)).sum();
@@ -122,6 +119,7 @@ struct InnerLoopFunction : torch::autograd::Function<InnerLoopFunction> {
 
 Model Descend(const Model& start, const Weights& fixed,
               const InnerProblem& problem, const Descent& descent) {
+  if (descent.update) return DescendUnrolled(start, fixed, problem, descent);
   const auto loop = c10::make_intrusive<InnerLoop>();
   loop->problem = problem;
   loop->descent = descent;
@@ -139,18 +137,35 @@ Model Descend(const Model& start, const Weights& fixed,
 
 Model DescendUnrolled(const Model& start, const Weights& fixed,
                       const InnerProblem& problem, const Descent& descent) {
+  const bool recording = c10::GradMode::is_enabled();
   Model model = start;
   for (int i = 0; i < descent.steps; ++i) {
-    // An alias makes the step's gradient a partial derivative, even where one
-    // starting weight was computed from another (ProtoMAML's head).
-    const Weights current =
-        Map(model.weights, [](const Tensor& t) { return t.alias(); });
-    const InnerLoss loss = problem.loss(
-        {Merge(current, fixed), model.statistics}, problem.data, i);
-    const Weights gradients =
-        Gradient(loss.value, current,
-                 descent.second_order ? Graph::kExtended : Graph::kFreed);
-    model = {Stepped(current, gradients, descent.rate),
+    const auto loss_at = [&](const Weights& weights) {
+      return problem.loss({Merge(weights, fixed), model.statistics},
+                          problem.data, i);
+    };
+    InnerStep step{.number = i, .losses_at = [&](const Weights& weights) {
+                     const c10::NoGradGuard no_gradients;
+                     return loss_at(weights).value;
+                   }};
+    InnerLoss loss;
+    {
+      const c10::AutoGradMode with_gradients(true);
+      // An alias makes the step's gradient a partial derivative, even where one
+      // starting weight was computed from another (ProtoMAML's head).
+      step.weights = Map(model.weights, [&](const Tensor& t) {
+        return recording && t.requires_grad() ? t.alias()
+                                              : t.detach().requires_grad_();
+      });
+      loss = loss_at(step.weights);
+      step.gradients = Gradient(
+          loss.value.sum(), step.weights,
+          recording && descent.second_order ? Graph::kExtended : Graph::kFreed);
+    }
+    step.losses = loss.value.detach();
+    model = {descent.update
+                 ? descent.update(step)
+                 : Stepped(step.weights, step.gradients, descent.rate),
              Merge(model.statistics, loss.statistics)};
   }
   return {Merge(model.weights, fixed), model.statistics};

@@ -12,8 +12,7 @@
 namespace fsl {
 
 struct InnerLoss {
-  // The sum over models, since a mean would divide the rate.
-  at::Tensor value;
+  at::Tensor value;    // [M], one for each model
   Weights statistics;  // those that the pass changed
 };
 
@@ -27,11 +26,24 @@ struct InnerProblem {
   std::shared_ptr<Replayer> replayer = std::make_shared<Replayer>();
 };
 
+struct InnerStep {
+  int number = 0;
+  Weights weights, gradients;
+  // [M], without gradient: now, and at other weights.
+  at::Tensor losses;
+  std::function<at::Tensor(const Weights&)> losses_at;
+};
+
+// The next weights. It is called once for each step, and may keep a state.
+using InnerUpdate = std::function<Weights(const InnerStep&)>;
+
 struct Descent {
   int steps = 0;
   double rate = 0;
   // If not, each step's gradient counts as a constant.
   bool second_order = false;
+  // If set, it replaces weights - rate gradients, and the loop is unrolled.
+  InnerUpdate update;
 };
 
 // U^k of LLC's eq. 3. Adapts `start` and holds `fixed`; the loss sees both, and
@@ -42,7 +54,7 @@ struct Descent {
 Model Descend(const Model& start, const Weights& fixed,
               const InnerProblem& problem, const Descent& descent);
 
-// The plain reference, whose graph holds every step's activations.
+// The plain reference, whose second-order graph holds every step's activations.
 Model DescendUnrolled(const Model& start, const Weights& fixed,
                       const InnerProblem& problem, const Descent& descent);
 

@@ -143,6 +143,35 @@ Tensor Layers::LayerNorm(const std::string& layer, const Tensor& vectors,
       .to(vectors.scalar_type());
 }
 
+Tensor Layers::BatchNormVectors(const std::string& layer, const Tensor& vectors,
+                                Activation activation) {
+  const Tensor maps = JoinModels(vectors.unsqueeze(-1).unsqueeze(-1));
+  return SplitModels(BatchNorm(layer, maps, activation), vectors.size(0))
+      .flatten(2);
+}
+
+Tensor Layers::Standardize(const std::string& layer, const Tensor& vectors,
+                           Activation activation) const {
+  const Normalized result = fsl::BatchNorm(
+      JoinModels(vectors.unsqueeze(-1).unsqueeze(-1)), Weight(layer).flatten(),
+      Bias(layer).flatten(), {.images = vectors.size(1)}, activation);
+  return SplitModels(result.maps, vectors.size(0)).flatten(2);
+}
+
+LstmState Layers::Lstm(const std::string& layer, const Tensor& vectors,
+                       const LstmState& state) const {
+  const bool starts = !state.hidden.defined();
+  // The input, forget, candidate and output gates.
+  const std::vector<Tensor> gates =
+      (Linear(layer + ".input", vectors) +
+       (starts ? Bias(layer + ".hidden").unsqueeze(1)
+               : Linear(layer + ".hidden", state.hidden)))
+          .chunk(4, -1);
+  Tensor cell = gates[0].sigmoid() * gates[2].tanh();
+  if (!starts) cell = gates[1].sigmoid() * state.cell + cell;
+  return {gates[3].sigmoid() * cell.tanh(), cell};
+}
+
 Tensor Layers::Block(
     const Tensor& x,
     const std::function<Tensor(Layers&, const Tensor&)>& body) {

@@ -11,6 +11,10 @@
 
 namespace fsl {
 
+// Sees the maps after block 0, 1, ... of a convolutional backbone, in the form
+// that Layers takes, and gives those to go on with.
+using BlockHook = std::function<at::Tensor(int block, const at::Tensor& maps)>;
+
 // All that a forward pass depends on besides the model and the input.
 struct Pass {
   // Batch norm takes the batch's moments, and reports new running statistics.
@@ -26,6 +30,13 @@ struct Pass {
   // If defined, int64 scalars on the device: one forks `key`, and one is added
   // to `calls`. Unlike those, they can change between replays (replayer.h).
   at::Tensor salt, more_calls;
+  const BlockHook* hook = nullptr;
+  // A transformer gives its patches' tokens too.
+  bool all_tokens = false;
+};
+
+struct LstmState {
+  at::Tensor hidden, cell;  // [M, B, d]; undefined for zeros
 };
 
 // The layers of M models, for one pass. Vectors are [M, B, d]. Maps are
@@ -61,7 +72,19 @@ class Layers {
                        double epsilon = 1e-5) const;
   at::Tensor Dropout(const std::string& layer, const at::Tensor& vectors,
                      double rate) const;
+  at::Tensor BatchNormVectors(const std::string& layer,
+                              const at::Tensor& vectors,
+                              Activation activation = {});
+  // Batch norm that takes the batch's moments in every pass, and keeps none.
+  at::Tensor Standardize(const std::string& layer, const at::Tensor& vectors,
+                         Activation activation = {}) const;
+  LstmState Lstm(const std::string& layer, const at::Tensor& vectors,
+                 const LstmState& state) const;
 
+  // The maps that the pass's hook, if any, makes of the next block's.
+  at::Tensor AfterBlock(const at::Tensor& maps) {
+    return pass_.hook != nullptr ? (*pass_.hook)(blocks_++, maps) : maps;
+  }
   // body(*this, x). It may be called again during the backward pass, on other
   // Layers, so it must own all that it captures.
   at::Tensor Block(
@@ -91,6 +114,7 @@ class Layers {
   std::string prefix_;
   Pass pass_;
   Weights statistics_;
+  int blocks_ = 0;
 };
 
 // Maps [B, M C, H, W] as [M, B, C, H, W], and back.

@@ -42,6 +42,7 @@ Model Expand(const Model& model, int64_t count) {
 }
 
 Weights Gradient(const at::Tensor& loss, const Weights& weights, Graph graph) {
+  if (!loss.requires_grad()) return {};
   std::vector<at::Tensor> inputs;
   for (const auto& [name, tensor] : weights) inputs.push_back(tensor);
   const std::vector<at::Tensor> gradients = torch::autograd::grad(
@@ -54,6 +55,10 @@ Weights Gradient(const at::Tensor& loss, const Weights& weights, Graph graph) {
     ++gradient;
   }
   return result;
+}
+
+Weights Detached(const Weights& weights) {
+  return Map(weights, [](const at::Tensor& tensor) { return tensor.detach(); });
 }
 
 Weights AsVariables(const Weights& weights) {

@@ -58,7 +58,8 @@ enum class Graph : uint8_t {
 Weights Gradient(const at::Tensor& loss, const Weights& weights,
                  Graph graph = Graph::kFreed);
 
-// The same values as new leaves of the autograd graph.
+// The same values as constants, and as new leaves of the autograd graph.
+Weights Detached(const Weights& weights);
 Weights AsVariables(const Weights& weights);
 
 }  // namespace fsl

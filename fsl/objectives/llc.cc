@@ -60,7 +60,8 @@ class Llc : public Objective {
                                  key.Fork("views")),
              loader.Labels(draw.ways, std::ssize(draw.support)),
              loader.Images(draw.query).unsqueeze(0),
-             loader.Labels(draw.ways, std::ssize(draw.query)), draw.ways}};
+             loader.Labels(draw.ways, std::ssize(draw.query)), draw.ways,
+             loader.Integers(draw.classes).unsqueeze(0)}};
   }
 
   // L_total = L_cls + gamma L_CK (eq. 7), on logits [n, Q, N].
@@ -72,8 +73,8 @@ class Llc : public Objective {
         learner_->Encode(model, e.support, context.Fork("views"));
     const Encoded queries =
         learner_->Encode(model, e.query, context.Fork("queries"));
-    const Classifier classifier =
-        learner_->Fit(model, {views.values, e.support_labels, e.ways}, context);
+    const Classifier classifier = learner_->Fit(
+        model, {views.values, e.support_labels, e.ways, e.classes}, context);
     const Prediction prediction = classifier.predict(queries.values);
 
     Loss loss;

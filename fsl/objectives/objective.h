@@ -49,7 +49,8 @@ Batch EncodeTogether(const Learner& learner, const Model& model, Batch batch,
                      const Context& context, Loss& loss);
 
 inline Support SupportOf(const Episode& encoded) {
-  return {encoded.support, encoded.support_labels, encoded.ways};
+  return {encoded.support, encoded.support_labels, encoded.ways,
+          encoded.classes};
 }
 
 }  // namespace fsl

@@ -26,6 +26,7 @@ struct StepDemand {
   EpisodeConfig episode;          // the classes, and the images of each
   int models = 1;                 // tasks or views, each of that size
   std::string name = "training";  // for messages
+  double passes = 1;              // of each image, forward and back
 };
 
 // All that other code knows of an objective.
@@ -42,6 +43,13 @@ struct ObjectiveEntry {
   absl::Status (*check)(const ObjectiveConfig&, const LearnerEntry&) = nullptr;
   // Writes out the defaults that depend on other settings.
   void (*resolve)(ObjectiveConfig&) = nullptr;
+
+  // It works on pixels or maps, which a frozen backbone would ignore.
+  bool needs_backbone = false;
+  // It uses a BlockHook.
+  bool hooks_blocks = false;
+  // It trains the backbone without the learner, which is only tested.
+  bool ignores_learner = false;
 };
 using RegisteredObjective = Registered<ObjectiveEntry>;
 
@@ -54,10 +62,30 @@ inline std::shared_ptr<const Objective> MakeObjective(
   return EntryOf(spec.config).make(spec);
 }
 
-// Pre-training: a linear classifier over all `classes` training classes.
-std::shared_ptr<const Objective> MakeSupervised(
-    std::shared_ptr<const Backbone> backbone, int64_t classes, int batch_size,
-    const AugmentConfig& augment);
+struct PretrainingSpec {
+  std::shared_ptr<const Backbone> backbone;
+  int64_t classes = 0;  // all training classes
+  int batch_size = 0;
+  AugmentConfig augment;
+};
+
+// An objective for pre-training.
+struct PretrainingEntry {
+  std::string kind;  // for pretrain.objective
+  std::string about;
+  std::shared_ptr<const Objective> (*make)(const PretrainingSpec&) = nullptr;
+  double passes = 1;  // of each image
+  bool hooks_blocks = false;
+};
+using RegisteredPretraining = Registered<PretrainingEntry>;
+
+// Where a cosine classifier keeps its class weights, [1, classes, d].
+inline constexpr char kCosineWeights[] = "aux.cosine.weight";
+
+inline std::shared_ptr<const Objective> MakePretraining(
+    const std::string& kind, const PretrainingSpec& spec) {
+  return RegisteredPretraining::All().at(kind).make(spec);
+}
 
 }  // namespace fsl
 

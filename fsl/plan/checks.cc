@@ -24,35 +24,102 @@ absl::Status CheckSchedule(const char* stage, const ScheduleConfig& schedule) {
 }
 
 template <typename Entry>
-absl::Status CheckKind(const char* section, const std::string& kind) {
+absl::Status CheckKind(const char* field, const std::string& kind) {
   const auto& all = Registered<Entry>::All();
   if (all.contains(kind)) return absl::OkStatus();
-  return InputError(
-      section, ".kind is ", kind, ", which this program lacks. It has ",
-      absl::StrJoin(
-          all, " ",
-          [](std::string* out, const auto& each) { *out += each.first; }),
-      ".");
+  return InputError(field, " is ", kind, ", which this program lacks. It has ",
+                    absl::StrJoin(all, " ",
+                                  [](std::string* out, const auto& each) {
+                                    *out += each.first;
+                                  }),
+                    ".");
 }
 
 absl::Status CheckKinds(const RunConfig& config) {
   FSL_RETURN_IF_ERROR(
-      CheckKind<LearnerEntry>("learner", config.learner().kind()));
-  return CheckKind<ObjectiveEntry>("objective", config.objective().kind());
+      CheckKind<LearnerEntry>("learner.kind", config.learner().kind()));
+  FSL_RETURN_IF_ERROR(CheckKind<PretrainingEntry>(
+      "pretrain.objective", config.pretrain().objective()));
+  return CheckKind<ObjectiveEntry>("objective.kind", config.objective().kind());
 }
 
-absl::Status CheckBlurs(const RunConfig& full) {
+absl::Status CheckRanges(const RunConfig& full) {
   auto fields = SetFields(full);
   for (const auto& [path, value] : fields) {
-    if (!path.ends_with(".min_blur_sigma")) continue;
+    if (!path.ends_with(".min_blur_sigma") && !path.ends_with(".min_crop_area"))
+      continue;
     const std::string most = absl::StrReplaceAll(path, {{".min_", ".max_"}});
     if (std::stod(value) > std::stod(fields.at(most)))
-      return InputError(path, " must be at most max_blur_sigma.");
+      return InputError(path, " must be at most ",
+                        most.substr(most.rfind('.') + 1), ".");
+  }
+  return absl::OkStatus();
+}
+
+// Whether the objective has a meaning for this learner and backbone.
+absl::Status CheckWrapping(const RunConfig& full) {
+  const LearnerEntry& learner = EntryOf(full.learner());
+  const ObjectiveEntry& objective = EntryOf(full.objective());
+  if (!Trains(full) &&
+      (objective.kind != ObjectiveConfig().kind() || IsTiming(full))) {
+    return InputError(learner.kind, " only fits each episode's supports, so ",
+                      IsTiming(full) ? "it has no training step to time"
+                                     : objective.kind + " has nothing to train",
+                      ". Use a learner that trains, such as META_BASELINE.");
+  }
+  if (objective.ignores_learner && learner.trains) {
+    return InputError(
+        objective.kind, " trains the backbone alone, and would leave ",
+        learner.kind,
+        " untrained. Use a learner that only fits the supports, such as RFS.");
+  }
+  const bool frozen = Effective(full).backbone().frozen();
+  if (frozen && (objective.needs_backbone || learner.AdaptsBackbone())) {
+    return InputError(
+        objective.needs_backbone ? objective.kind : learner.kind,
+        " changes the backbone, which ",
+        full.backbone().frozen() ? "backbone.frozen" : learner.kind,
+        " holds. Change one of the two.");
+  }
+  if (objective.hooks_blocks && learner.AdaptsBackbone()) {
+    return InputError(objective.kind,
+                      " disturbs one pass over the whole episode, but ",
+                      learner.kind,
+                      " runs the backbone again for each task. Use a learner "
+                      "such as PROTONET or GNN.");
+  }
+  const bool pretrains = full.pretrain().epochs() > 0 && !HasWeightsFile(full);
+  for (const auto& [hooks, kind] :
+       {std::pair(objective.hooks_blocks, objective.kind),
+        {learner.conditions_backbone, learner.kind},
+        {pretrains && EntryOf(full.pretrain()).hooks_blocks,
+         full.pretrain().objective()}}) {
+    if (hooks && full.backbone().has_vit())
+      return InputError(
+          kind,
+          " works on the maps of each block. Use a convolutional backbone.");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckLimits(const RunConfig& full) {
+  const LearnerEntry& learner = EntryOf(full.learner());
+  for (const EpisodeConfig& shape :
+       {full.episode(), TrainingDemand(full).episode}) {
+    if (learner.most_ways != nullptr &&
+        shape.ways() > learner.most_ways(full.learner())) {
+      return InputError(
+          learner.kind, " serves at most ", learner.most_ways(full.learner()),
+          " classes with these settings, and an episode has ", shape.ways(),
+          ". Lower the ways, or change its settings.");
+    }
   }
   return absl::OkStatus();
 }
 
 absl::Status CheckLearner(const RunConfig& full) {
+  FSL_RETURN_IF_ERROR(CheckWrapping(full));
+  FSL_RETURN_IF_ERROR(CheckLimits(full));
   const LearnerEntry& learner = EntryOf(full.learner());
   if (const auto check = EntryOf(full.objective()).check)
     FSL_RETURN_IF_ERROR(check(full.objective(), learner));
@@ -61,7 +128,8 @@ absl::Status CheckLearner(const RunConfig& full) {
     return InputError(
         learner.kind, "'s head has one output for each of ", ways,
         " classes, so it cannot train on episodes of other ways, as "
-        "MLMT, mlmt_sized and train.ways ask. Use UNICORN_MAML or PROTOMAML.");
+        "MLMT, mlmt_sized and train.ways ask. Use a learner such as "
+        "UNICORN_MAML or PROTONET.");
   }
   if (full.eval().grad_cam_episodes() > 0 &&
       (!learner.has_inner_loop || full.backbone().has_vit())) {
@@ -84,7 +152,7 @@ absl::Status CheckConfig(const RunConfig& config) {
       CheckSchedule("pretrain", full.pretrain().optimizer().schedule()));
   FSL_RETURN_IF_ERROR(
       CheckSchedule("train", full.train().optimizer().schedule()));
-  FSL_RETURN_IF_ERROR(CheckBlurs(full));
+  FSL_RETURN_IF_ERROR(CheckRanges(full));
   if (const InputConfig& input = full.input();
       input.normalization() == InputConfig::CUSTOM &&
       (input.mean_size() != 3 || input.deviation_size() != 3)) {

@@ -94,7 +94,16 @@ absl::Status CheckSteps(const RunConfig& config, const Pack& pack) {
 }
 
 absl::Status CheckTraining(const RunConfig& config, const Pack& pack) {
-  if (config.train().steps() == 0) return absl::OkStatus();
+  const LearnerEntry& learner = EntryOf(config.learner());
+  if (learner.base_classes != LearnerEntry::kNothing &&
+      pack.Classes(Split::kTrain).empty()) {
+    return InputError(
+        learner.kind,
+        " needs the features of the train classes, and data set \"",
+        config.dataset(),
+        "\" has none. Import some, or use a learner such as RFS.");
+  }
+  if (config.train().steps() == 0 || !Trains(config)) return absl::OkStatus();
   FSL_RETURN_IF_ERROR(CheckSteps(config, pack));
   if (config.train().monitor().times() > 0) {
     EpisodeConfig disjoint = config.episode(),

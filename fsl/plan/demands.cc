@@ -19,6 +19,15 @@ StepDemand TrainingDemand(const RunConfig& config) {
       .demand(config.objective(), TrainingShape(config));
 }
 
+bool Trains(const RunConfig& config) {
+  return EntryOf(config.learner()).trains ||
+         EntryOf(config.objective()).ignores_learner;
+}
+
+const PretrainingEntry& EntryOf(const PretrainConfig& config) {
+  return RegisteredPretraining::All().at(config.objective());
+}
+
 EpisodeConfig PretrainValidationShape(const PretrainConfig& config,
                                       const Pack& pack) {
   const std::vector<PackClass> classes = pack.Classes(Split::kVal);

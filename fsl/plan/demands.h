@@ -17,6 +17,9 @@ namespace fsl {
 // N, K and Q in training.
 EpisodeConfig TrainingShape(const RunConfig& config);
 StepDemand TrainingDemand(const RunConfig& config);
+// Whether training has anything to do.
+bool Trains(const RunConfig& config);
+const PretrainingEntry& EntryOf(const PretrainConfig& config);
 // One shot, and up to 15 queries.
 EpisodeConfig PretrainValidationShape(const PretrainConfig& config,
                                       const Pack& pack);

@@ -125,7 +125,7 @@ absl::Status AddCells(const Experiment& experiment, const std::string& scale,
     return InputError(
         "it has no cell to run. Give it a column, and a row with a `layer`.");
   for (const Table::Row& row : table.row()) {
-    if (!row.has_layer()) continue;
+    if (!row.has_layer() || (scale == "demo" && !row.in_demo())) continue;
     for (const Table::Column& column : table.column()) {
       const auto entry =
           std::ranges::find(row.entry(), column.label(), &Table::Entry::column);

@@ -18,15 +18,20 @@ std::string Summary(const RunConfig& config, Stage stage, bool scratch) {
     if (HasWeightsFile(config))
       return absl::StrCat(backbone, ", the weights given in ",
                           config.pretrain().weights());
-    return absl::StrCat(backbone, ", ", config.pretrain().epochs(),
-                        " epochs of supervised pre-training");
+    return absl::StrCat(
+        backbone, ", ", config.pretrain().epochs(),
+        " epochs of supervised pre-training",
+        config.pretrain().objective() == PretrainConfig().objective()
+            ? ""
+            : " by " + config.pretrain().objective());
   }
   std::string method = config.learner().kind();
   if (config.objective().kind() != ObjectiveConfig().kind())
     absl::StrAppend(&method, " + ", config.objective().kind());
-  return absl::StrCat(method, ", ", backbone, scratch ? " from scratch" : "",
-                      ", ", config.episode().ways(), "-way ",
-                      config.episode().shots(), "-shot");
+  return absl::StrCat(
+      method, ", ", backbone, scratch ? " from scratch" : "", ", ",
+      config.episode().ways(), "-way ", config.episode().shots(), "-shot",
+      IsTransductive(WithDefaults(config).learner()) ? ", transductive" : "");
 }
 
 // Whether the stage takes random resized crops.
@@ -75,11 +80,22 @@ RunConfig WithDefaults(RunConfig config) {
   LearnerConfig& learner = *config.mutable_learner();
   if (!EntryOf(learner).has_temperature) learner.clear_temperature();
   if (!EntryOf(learner).has_inner_loop) learner.clear_inner_loop();
+  learner.set_transductive(EntryOf(learner).transductive);
+  learner.set_transductive(IsTransductive(learner));
   return config;
 }
 
 RunConfig Effective(RunConfig config) {
   config = WithDefaults(std::move(config));
+  if (!Trains(config)) {
+    const uint32_t seed = config.train().seed();
+    config.clear_train();
+    config.mutable_train()->set_seed(seed);
+    config.mutable_train()->set_steps(0);
+  }
+  if (EntryOf(config.learner()).base_classes != LearnerEntry::kNothing ||
+      !Trains(config))
+    config.mutable_backbone()->set_frozen(true);
   const PretrainConfig pretrain = config.pretrain();
   if (HasWeightsFile(config)) {
     config.clear_pretrain();
@@ -123,6 +139,7 @@ RunConfig StageConfig(const RunConfig& config, Stage stage, const Pack& pack) {
   if (stage == Stage::kPretrain) {
     own.clear_episode();
     own.clear_learner();
+    own.mutable_backbone()->set_frozen(false);
   } else {
     own.clear_pretrain();
   }
@@ -130,6 +147,9 @@ RunConfig StageConfig(const RunConfig& config, Stage stage, const Pack& pack) {
     own.clear_objective();
     own.clear_train();
   }
+  // An evaluation's config has no objective, which would say otherwise.
+  if (stage == Stage::kEval && !EntryOf(own.learner()).trains)
+    own.mutable_backbone()->set_frozen(true);
   if (stage != Stage::kEval) own.clear_eval();
   return own;
 }

@@ -20,11 +20,16 @@ void AddTests(const RunConfig& config, const EpisodeConfig& shape, double times,
               double episodes, double images, Work& work) {
   const double views = config.eval().views();
   work.episodes += times * episodes;
-  if (!config.learner().has_inner_loop()) {
+  if (!EntryOf(config.learner()).AdaptsBackbone()) {
     work.encoded +=
         times * std::min(episodes * (Supports(shape) + Queries(shape)), images);
     work.episode_passes =
         views > 1 ? kForwardOnly * views * Supports(shape) : 0;
+    return;
+  }
+  if (!config.learner().has_inner_loop()) {
+    work.episode_passes =
+        kForwardOnly * views * (2 * Supports(shape) + Queries(shape));
     return;
   }
   // With several views, the unadapted model scores the queries too.
@@ -34,12 +39,14 @@ void AddTests(const RunConfig& config, const EpisodeConfig& shape, double times,
 }
 
 double StepPasses(const RunConfig& config) {
-  const auto [shape, models, name] = TrainingDemand(config);
+  if (config.backbone().frozen() && !EntryOf(config.learner()).spatial)
+    return 0;
+  const auto [shape, models, name, passes] = TrainingDemand(config);
   const InnerLoopConfig& loop = config.learner().inner_loop();
   const double repeats = config.learner().has_inner_loop()
                              ? loop.steps() * (loop.second_order() ? 4 : 1)
                              : 1;
-  return models * (repeats * Supports(shape) + Queries(shape));
+  return passes * models * (repeats * Supports(shape) + Queries(shape));
 }
 
 }  // namespace
@@ -56,6 +63,9 @@ double WorkPerImage(const RunConfig& own) {
       return pixels * 13100 * std::pow(b.wrn().widen(), 2);
     case BackboneConfig::WRN_PREACTIVATION:
       return pixels * 57800 * std::pow(b.wrn().widen(), 2);
+    case BackboneConfig::RESNET:
+      return pixels * b.resnet().width() *
+             (37 + b.resnet().width() * (4.5 * b.resnet().blocks() - 0.75));
     case BackboneConfig::VIT: {
       const double tokens = 1 + pixels / std::pow(b.vit().patch(), 2),
                    d = b.vit().width();
@@ -79,7 +89,8 @@ Work WorkOf(const RunConfig& own, Stage stage, const Pack& pack) {
              CountImages(EvalClasses(eval, pack)), work);
   } else if (stage == Stage::kPretrain && !HasWeightsFile(own)) {
     const PretrainConfig& pretrain = own.pretrain();
-    work = {1.0 * PretrainSteps(pretrain, pack), 1.0 * pretrain.batch_size()};
+    work = {1.0 * PretrainSteps(pretrain, pack),
+            EntryOf(pretrain).passes * pretrain.batch_size()};
     on(Split::kVal, PretrainValidationShape(pretrain, pack),
        pretrain.validation().times(), pretrain.validation().episodes());
   } else if (stage == Stage::kTrain && own.train().steps() > 0) {
@@ -91,6 +102,11 @@ Work WorkOf(const RunConfig& own, Stage stage, const Pack& pack) {
       on(split, own.episode(), train.monitor().times(),
          4.0 * train.monitor().pairs());
   }
+  // A frozen backbone embeds the training classes once.
+  if (stage == Stage::kTrain &&
+      (EntryOf(own.learner()).base_classes != LearnerEntry::kNothing ||
+       (work.steps > 0 && work.step_passes == 0)))
+    work.encoded += CountImages(pack.Classes(Split::kTrain));
   return work;
 }
 
@@ -102,14 +118,17 @@ Held HeldAtPeak(const RunConfig& own, Stage stage) {
   constexpr double kAdapting = 3;
   const bool adapts = own.learner().has_inner_loop();
   if (stage == Stage::kPretrain)
-    return {HasWeightsFile(own) ? 0.0 : own.pretrain().batch_size(), kTrainer};
+    return {HasWeightsFile(own)
+                ? 0.0
+                : EntryOf(own.pretrain()).passes * own.pretrain().batch_size(),
+            kTrainer};
   if (stage == Stage::kEval && !IsTiming(own)) {
     const double views = adapts ? own.eval().views() : 1;
     return {views * std::max(Supports(own.episode()),
                              kForwardOnly * Queries(own.episode())),
             1 + kAdapting * views};
   }
-  const auto [shape, models, name] = TrainingDemand(own);
+  const auto [shape, models, name, work] = TrainingDemand(own);
   if (!adapts) return {models * (Supports(shape) + Queries(shape)), kTrainer};
   const InnerLoopConfig& loop = own.learner().inner_loop();
   // Second order keeps each step's weights, and one step's forward and backward

@@ -30,6 +30,16 @@ cc_proto(
 )
 
 cc_proto(
+    name = "rivals",
+    src = "rivals.proto",
+    deps = [
+        ":model_config",
+        ":options",
+    ],
+    alwayslink = True,
+)
+
+cc_proto(
     name = "objectives",
     src = "objectives.proto",
     deps = [

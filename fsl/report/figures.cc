@@ -65,7 +65,7 @@ absl::StatusOr<Sheet> FigureSheet(const Tracker& tracker,
   const TableSelection& selection = table.selection;
   Sheet sheet{.title = figure.title(), .across = figure.panels_across()};
   const bool one_run = figure.kind() >= Figure::BY_EPOCH;
-  std::set<std::string> datasets, backbones, marked;
+  std::set<std::string> datasets, backbones, marked, transductive;
   std::set<int64_t> seeds;
   for (const Figure::Panel& panel : figure.panel()) {
     const std::vector<Shown> cells = ChosenCells(table, panel.only());
@@ -75,6 +75,7 @@ absl::StatusOr<Sheet> FigureSheet(const Tracker& tracker,
       datasets.insert(shown.run().dataset);
       if (!shown.run().backbone.empty()) backbones.insert(shown.run().backbone);
       if (shown.cell.MayHaveSeenTestClasses()) marked.insert(shown.row);
+      if (shown.cell.IsTransductive()) transductive.insert(shown.row);
       for (const CellRecord& record : shown.cell.done)
         seeds.insert(one_run ? shown.run().seed : record.seed);
     }
@@ -89,6 +90,9 @@ absl::StatusOr<Sheet> FigureSheet(const Tracker& tracker,
   if (!marked.empty())
     absl::StrAppend(&sheet.caption, " ", absl::StrJoin(marked, ", "), " ",
                     kSeenMark, ".");
+  if (!transductive.empty())
+    absl::StrAppend(&sheet.caption,
+                    " Transductive: ", absl::StrJoin(transductive, ", "), ".");
   return sheet;
 }
 

@@ -88,6 +88,11 @@ void AddLines(const Finding& finding, Mark mark, std::vector<Line>& lines) {
                        {},
                        {}});
     }
+    if (!contrast.transductive.empty())
+      lines.push_back({{absl::StrCat(kDetail, "transductive")},
+                       {contrast.transductive},
+                       {},
+                       {}});
     failed[LabelAsRun(contrast.first, contrast.first_backbone)] =
         contrast.first_failed;
     failed[LabelAsRun(contrast.second, contrast.second_backbone)] =

@@ -149,6 +149,16 @@ void AddProblems(const MeasuredTable& table, Document& document) {
   }
 }
 
+void AddTransduction(const MeasuredTable& table, Document& document) {
+  if (std::ranges::none_of(table.rows, [](const MeasuredRow& row) {
+        return std::ranges::any_of(row.cells, &MeasuredCell::IsTransductive);
+      }))
+    return;
+  document.emplace_back(
+      Say("A transductive row sees all of an episode's queries at once. Its "
+          "accuracy_uneven is on some of them, with uneven classes."));
+}
+
 // Of all rows, since a verdict on a chosen one may need them.
 void AddStale(const MeasuredTable& whole, Document& document) {
   const Records left_out = Gather(whole, &MeasuredCell::left_out);
@@ -262,6 +272,7 @@ Document Figures(const MeasuredTable& table) {
   Document document = {TableTitle(table), TableFacts(table),
                        TableFigures(table)};
   AddProblems(table, document);
+  AddTransduction(table, document);
   return document;
 }
 

@@ -24,6 +24,20 @@ std::string Spread(const MeasuredCell& cell, const std::string& metric) {
                          cell.done.size());
 }
 
+// Of a seed, without its pre-training.
+std::string Seconds(const MeasuredCell& cell) {
+  if (cell.results.empty()) return "";
+  const auto mean = [&](Stage stage) {
+    double total = 0;
+    for (const Result& result : cell.results) {
+      if (const RunRecord* run = FindStage(result.lineage, stage))
+        total += run->seconds;
+    }
+    return total / std::ssize(cell.results);
+  };
+  return absl::StrFormat("%.1f, %.1f", mean(Stage::kTrain), mean(Stage::kEval));
+}
+
 std::string Headline(const MeasuredCell& cell, const std::string& metric,
                      Mark kind) {
   if (!cell.done.empty())
@@ -87,6 +101,11 @@ void AddRow(const MeasuredTable& table, const MeasuredRow& row,
   detail(kSeenMark, [&](int i) {
     return row.cells[i].MayHaveSeenTestClasses() ? "yes" : "";
   });
+  detail("transductive",
+         [&](int i) { return row.cells[i].IsTransductive() ? "yes" : ""; });
+  if (table.definition.shows_cost())
+    detail("seconds to train, to test",
+           [&](int i) { return Seconds(row.cells[i]); });
   const bool several_seeds = table.selection.seeds.size() > 1;
   if (several_seeds)
     detail("over seeds", [&](int i) { return Spread(row.cells[i], own(i)); });

@@ -71,7 +71,8 @@ void AddCell(const MeasuredTable& table, const MeasuredRow& row, int i,
                                    [](auto* out, const CellRecord& seed) {
                                      *out += seed.eval_id;
                                    }),
-                     cell.Backbone(), int64_t{cell.MayHaveSeenTestClasses()}});
+                     cell.Backbone(), int64_t{cell.MayHaveSeenTestClasses()},
+                     int64_t{cell.IsTransductive()}});
     }
     Add(table.selection, record.variant, values, result);
   }
@@ -80,17 +81,18 @@ void AddCell(const MeasuredTable& table, const MeasuredRow& row, int i,
 }  // namespace
 
 absl::StatusOr<QueryResult> CellRows(std::span<const MeasuredTable> tables) {
-  QueryResult result{{"experiment", "scale",
-                      "variant",    "numerics_version",
-                      "dataset",    "data_fingerprint",
-                      "row_label",  "column_label",
-                      "kind",       "metric",
-                      "published",  "published_ci95",
-                      "seeds",      "failed_seeds",
-                      "unit",       "mean",
-                      "ci95",       "seed_sd",
-                      "episodes",   "run_ids",
-                      "backbone",   "may_have_seen_test_classes"}};
+  QueryResult result{{"experiment",  "scale",
+                      "variant",     "numerics_version",
+                      "dataset",     "data_fingerprint",
+                      "row_label",   "column_label",
+                      "kind",        "metric",
+                      "published",   "published_ci95",
+                      "seeds",       "failed_seeds",
+                      "unit",        "mean",
+                      "ci95",        "seed_sd",
+                      "episodes",    "run_ids",
+                      "backbone",    "may_have_seen_test_classes",
+                      "transductive"}};
   for (const MeasuredTable& whole : tables) {
     FSL_ASSIGN_OR_RETURN(const MeasuredTable table, ChosenRows(whole));
     for (const MeasuredRow& row : table.rows) {
@@ -130,7 +132,8 @@ QueryResult ClaimRows(std::span<const MeasuredTable> tables) {
                       "episodes",
                       "one_pretraining",
                       "control",
-                      "may_have_seen_test_classes"}};
+                      "may_have_seen_test_classes",
+                      "transductive"}};
   for (const MeasuredTable& table : tables) {
     for (const Finding& finding : JudgeClaims(table)) {
       for (const Contrast& c : finding.contrasts) {
@@ -160,7 +163,8 @@ QueryResult ClaimRows(std::span<const MeasuredTable> tables) {
                effect.seeds, effect.episodes, int64_t{c.one_pretraining}});
         }
         Add(table.selection, table.selection.variant, values, result,
-            {int64_t{finding.control}, int64_t{c.may_have_seen_test_classes}});
+            {int64_t{finding.control}, int64_t{c.may_have_seen_test_classes},
+             c.transductive});
       }
     }
   }

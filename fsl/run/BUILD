@@ -11,6 +11,7 @@ unity_library(
         "//fsl/backbones",
         "//fsl/base",
         "//fsl/config",
+        "//fsl/data",
         "//fsl/eval",
         "//fsl/kernels",
         "//fsl/learners",

@@ -1,7 +1,9 @@
 #include "fsl/base/status.h"
+#include "fsl/config/meaning.h"
 #include "fsl/eval/evaluate.h"
 #include "fsl/eval/visualizations.h"
 #include "fsl/plan/checks.h"
+#include "fsl/run/frozen.h"
 #include "fsl/run/jobs.h"
 #include "fsl/train/timing.h"
 
@@ -9,14 +11,21 @@ namespace fsl {
 namespace {
 
 absl::Status CheckFits(const Learner& learner, const Model& model) {
-  for (const auto& [name, tensor] : learner.Init(RandomKey()).weights) {
+  const Model pattern = learner.Init(RandomKey());
+  if (pattern.statistics.contains(kBaseClasses) &&
+      !model.statistics.contains(kBaseClasses)) {
+    return InputError(
+        "this learner needs the training classes' features, which the trained "
+        "model lacks. Run `fsl train` with the learner.");
+  }
+  for (const auto& [name, tensor] : pattern.weights) {
     const auto found = model.weights.find(name);
     if (found == model.weights.end() ||
         found->second.sizes() != tensor.sizes()) {
       return InputError(
           "the trained model has no ", name, " of shape ",
           c10::str(tensor.sizes().slice(1)),
-          ". Keep the backbone and the learner, and for MAML the ways, "
+          ". Keep the backbone and the learner, and the ways and shots "
           "that it was trained with.");
     }
   }
@@ -27,9 +36,11 @@ absl::StatusOr<RunOutcome> Time(const Job& job, const Model& model,
                                 Observer& observer) {
   FSL_RETURN_IF_ERROR(observer.Begin(0));
   const RunConfig& config = job.config;
-  const Loader loader(job.pack, Split::kTrain, config.input(),
-                      at::Device(job.device));
-  const auto objective = ObjectiveOf(config);
+  FSL_ASSIGN_OR_RETURN(
+      const Loader loader,
+      FrozenLoader(job, model, job.pack.Classes(Split::kTrain),
+                   [&](double done) { return observer.Advance(done); }));
+  const auto objective = ObjectiveOf(config, loader.classes().size());
   FSL_ASSIGN_OR_RETURN(
       const EpisodeMetric times,
       TimeSteps({*objective, loader, config.train().optimizer(),
@@ -42,12 +53,11 @@ absl::StatusOr<RunOutcome> Time(const Job& job, const Model& model,
 absl::StatusOr<RunOutcome> Test(const Job& job, const Learner& learner,
                                 const Checkpoint& trained, Observer& observer) {
   const EvalConfig& config = job.config.eval();
-  const Evaluation evaluation{job.config.episode(),    config.episodes(),
-                              TestKey(job.config),     config.views(),
-                              config.augment(),        trained.step,
-                              !config.allow_collapse()};
-  const Loader loader(job.pack, EvalClasses(config, job.pack),
-                      job.config.input(), at::Device(job.device));
+  const Evaluation evaluation{
+      job.config.episode(),     config.episodes(),
+      TestKey(job.config),      config.views(),
+      config.augment(),         trained.step,
+      !config.allow_collapse(), IsTransductive(job.config.learner())};
   const std::filesystem::path file = job.store.Unfinished(job.id);
   Checkpoint state;
   if (std::filesystem::exists(file)) {
@@ -65,6 +75,9 @@ absl::StatusOr<RunOutcome> Test(const Job& job, const Learner& learner,
     FSL_RETURN_IF_ERROR(SaveCheckpoint(state, file));
     return status;
   };
+  FSL_ASSIGN_OR_RETURN(
+      const Loader loader,
+      FrozenLoader(job, trained.model, EvalClasses(config, job.pack), tick));
   RunOutcome outcome{
       .may_have_seen_test_classes = MayHaveSeenTestClasses(
           job.config, job.pack, trained.classes, trained.unknown_classes)};

@@ -22,14 +22,24 @@ inline std::shared_ptr<const Backbone> BackboneOf(const RunConfig& config) {
 }
 
 // Pre-training's config has the default learner, the nearest prototype.
-inline std::shared_ptr<const Learner> LearnerOf(const RunConfig& config) {
-  return MakeLearner(
-      {config.learner(), BackboneOf(config), config.episode().ways()});
+inline std::shared_ptr<const Learner> LearnerOf(const RunConfig& config,
+                                                int training_classes = 0) {
+  return MakeLearner({config.learner(), BackboneOf(config),
+                      config.episode().ways(), config.episode().shots(),
+                      training_classes});
 }
 
-inline std::shared_ptr<const Objective> ObjectiveOf(const RunConfig& config) {
-  return MakeObjective(
-      {config.objective(), LearnerOf(config), TrainingShape(config)});
+inline std::shared_ptr<const Objective> ObjectiveOf(const RunConfig& config,
+                                                    int training_classes) {
+  return MakeObjective({config.objective(), LearnerOf(config, training_classes),
+                        TrainingShape(config)});
+}
+
+inline std::shared_ptr<const Objective> PretrainingOf(const RunConfig& config,
+                                                      int training_classes) {
+  const PretrainConfig& own = config.pretrain();
+  return MakePretraining(own.objective(), {BackboneOf(config), training_classes,
+                                           own.batch_size(), own.augment()});
 }
 
 }  // namespace fsl

@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include "fsl/base/status.h"
 #include "fsl/config/text.h"
 #include "fsl/eval/evaluate.h"
+#include "fsl/run/frozen.h"
 #include "fsl/run/jobs.h"
 #include "fsl/tracking/statistics.h"
 #include "fsl/train/pair_monitor.h"
@@ -22,9 +25,10 @@ struct Setup {
 
 Setup SetupOf(const Job& job) {
   const RunConfig& config = job.config;
+  const int classes = job.pack.Classes(Split::kTrain).size();
   if (job.stage == Stage::kTrain) {
     const TrainConfig& own = config.train();
-    return {ObjectiveOf(config),
+    return {ObjectiveOf(config, classes),
             own.optimizer(),
             RandomKey(own.seed()).Fork("train"),
             own.steps(),
@@ -32,9 +36,7 @@ Setup SetupOf(const Job& job) {
             config.episode()};
   }
   const PretrainConfig& own = config.pretrain();
-  const int64_t classes = std::ssize(job.pack.Classes(Split::kTrain));
-  return {MakeSupervised(BackboneOf(config), classes, own.batch_size(),
-                         own.augment()),
+  return {PretrainingOf(config, classes),
           own.optimizer(),
           RandomKey(own.seed()).Fork("pretrain"),
           PretrainSteps(own, job.pack),
@@ -58,6 +60,28 @@ absl::StatusOr<Checkpoint> Start(const Job& job, const Setup& setup,
       Map(setup.objective->Init(setup.key.Fork("init")),
           [&](const at::Tensor& tensor) { return tensor.to(device); });
   return Checkpoint{Merge(model, WithPrefix(parent.model, "encoder."))};
+}
+
+// The loader of the training classes. Gives `start` their statistic, if the
+// learner needs one.
+absl::StatusOr<Loader> PrepareTraining(const Job& job, const Checkpoint& parent,
+                                       Checkpoint& start, const Tick& tick) {
+  const LearnerEntry::Base base = EntryOf(job.config.learner()).base_classes;
+  if (base == LearnerEntry::kNothing && job.config.train().steps() == 0)
+    return MakeLoader(job, Split::kTrain);
+  FSL_ASSIGN_OR_RETURN(
+      Loader loader,
+      FrozenLoader(job, start.model, job.pack.Classes(Split::kTrain), tick));
+  if (base == LearnerEntry::kWeights &&
+      parent.model.weights.contains(kCosineWeights)) {
+    start.model.statistics[kBaseClasses] =
+        parent.model.weights.at(kCosineWeights);
+  } else if (base != LearnerEntry::kNothing) {
+    FSL_ASSIGN_OR_RETURN(
+        start.model.statistics[kBaseClasses],
+        MeanFeatures(*BackboneOf(job.config), start.model, loader, tick));
+  }
+  return loader;
 }
 
 absl::StatusOr<RunOutcome> Finish(const Job& job, Checkpoint chosen) {
@@ -138,14 +162,15 @@ absl::StatusOr<RunOutcome> RunTraining(const Job& job, Observer& observer) {
     FSL_ASSIGN_OR_RETURN(
         parent, LoadCheckpoint(job.parent_checkpoint, at::Device(job.device)));
   }
-  FSL_ASSIGN_OR_RETURN(const Checkpoint start, Start(job, setup, parent));
+  FSL_ASSIGN_OR_RETURN(Checkpoint start, Start(job, setup, parent));
   // A store that cannot be written shows now, not after the work.
   FSL_RETURN_IF_ERROR(SaveCheckpoint(start, job.store.Unfinished(job.id)));
   FSL_RETURN_IF_ERROR(observer.Begin(start.step));
 
   const auto waiting_at = [&](int64_t step) -> Tick {
     return [&, step](double) {
-      return observer.Advance(static_cast<double>(step) / setup.steps);
+      return observer.Advance(static_cast<double>(step) /
+                              std::max<int64_t>(setup.steps, 1));
     };
   };
   const auto validate = [&](const Model& model,
@@ -156,16 +181,20 @@ absl::StatusOr<RunOutcome> RunTraining(const Job& job, Observer& observer) {
                                 .key = RandomKey().Fork("validation"),
                                 .step = step,
                                 .refuse_collapse = false};
-    FSL_ASSIGN_OR_RETURN(
-        const auto metrics,
-        Evaluate(*LearnerOf(job.config), model, MakeLoader(job, Split::kVal),
-                 evaluation, waiting_at(step)));
+    FSL_ASSIGN_OR_RETURN(const Loader loader,
+                         FrozenLoader(job, model, job.pack.Classes(Split::kVal),
+                                      waiting_at(step)));
+    FSL_ASSIGN_OR_RETURN(const auto metrics,
+                         Evaluate(*LearnerOf(job.config), model, loader,
+                                  evaluation, waiting_at(step)));
     return MeanWithInterval(metrics[0].values).mean;
   };
   const auto monitor = [&](const Model& model, int64_t step) {
     return Monitor(job, model, step, waiting_at(step), observer);
   };
-  const Loader train = MakeLoader(job, Split::kTrain);
+  FSL_ASSIGN_OR_RETURN(
+      const Loader train,
+      PrepareTraining(job, parent, start, waiting_at(start.step)));
   const Training training{.objective = *setup.objective,
                           .loader = train,
                           .optimizer = setup.optimizer,

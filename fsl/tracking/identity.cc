@@ -18,6 +18,11 @@ RunConfig StoredConfig(const RunRecord& run) {
   return config;
 }
 
+bool IsTransductive(const RunRecord& run) {
+  return run.provenance.device != kImportedDevice &&
+         IsTransductive(StoredConfig(run).learner());
+}
+
 std::string RunId(const RunRecord& run) {
   RunConfig config = StoredConfig(run);
   ClearWhatChangesNoResult(config);

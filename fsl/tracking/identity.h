@@ -21,6 +21,9 @@ std::string RunId(const RunRecord& run);
 std::string Recipe(const Lineage& lineage);
 std::string RecipeHash(const Lineage& lineage);
 
+// Whether a query's answer in this run depends on the other queries.
+bool IsTransductive(const RunRecord& run);
+
 }  // namespace fsl
 
 #endif  // FSL_TRACKING_IDENTITY_H_

@@ -52,12 +52,13 @@ absl::Status Upgrade(Database& database) {
   return database.Transaction([&] {
     // Another process may have been first.
     FSL_ASSIGN_OR_RETURN(int64_t version, VersionOf(database));
+    const bool has_gaps = version < 2;
     for (; version < kSchemaVersion; ++version)
       FSL_RETURN_IF_ERROR(database.Script(kSchemaSteps[version]));
     FSL_RETURN_IF_ERROR(database.Script(
         absl::StrCat(kViews, "PRAGMA application_id = ", kApplicationId,
                      "; PRAGMA user_version = ", kSchemaVersion)));
-    return FillGaps(database);
+    return has_gaps ? FillGaps(database) : absl::OkStatus();
   });
 }
 

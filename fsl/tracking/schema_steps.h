@@ -160,7 +160,8 @@ UPDATE runs SET may_have_seen_test_classes = 1
 WHERE config LIKE '%allow_training_classes: true%';
 )sql";
 
-inline constexpr const char* kSchemaSteps[] = {kVersion1, kVersion2};
+// Version 3 changes the views alone.
+inline constexpr const char* kSchemaSteps[] = {kVersion1, kVersion2, ""};
 
 // Made anew after the last step. `cell_seeds` holds the one rule for which
 // figures belong to a table: a seed is stale if the table now asks for another
@@ -188,7 +189,9 @@ CREATE VIEW results AS
 SELECT c.experiment, c.row_label, c.column_label, c.scale, c.variant, c.dataset,
        c.data_fingerprint, c.numerics_version, c.seed, m.metric, m.unit, m.mean,
        m.ci95, m.episodes, p.mean AS published, m.run_id, c.backbone,
-       r.may_have_seen_test_classes
+       r.may_have_seen_test_classes,
+       instr(r.config, '  transductive: true' || char(10)) OR
+       instr(r.config, 'query_statistics: TRANSDUCTIVE' || char(10)) AS transductive
 FROM cell_seeds AS c
 JOIN runs AS r ON r.id = c.eval_id
 JOIN run_metrics AS m ON m.run_id = r.id
@@ -203,7 +206,8 @@ SELECT experiment, row_label, column_label, scale, variant,
        sqrt(max(total(mean * mean) - total(mean) * avg(mean), 0) / (count(*) - 1))
          AS seed_sd,
        episodes, published, backbone,
-       max(may_have_seen_test_classes) AS may_have_seen_test_classes
+       max(may_have_seen_test_classes) AS may_have_seen_test_classes,
+       max(transductive) AS transductive
 FROM results
 GROUP BY experiment, scale, variant, row_label, column_label, numerics_version,
          data_fingerprint, metric;

@@ -58,6 +58,7 @@ absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
   config.clear_objective();
   config.clear_pretrain();
   config.clear_train();
+  config.mutable_backbone()->clear_frozen();
   FSL_RETURN_IF_ERROR(
       Within("--set", CheckApplies(choice.overrides, {&config, 1})));
   FSL_RETURN_IF_ERROR(Within(choice.model, CheckConfig(config)));
@@ -66,12 +67,24 @@ absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
         "input.size does not suit the backbone. Leave it as it was.");
 
   // What only an objective used goes, and so does a head that --set replaces.
-  const Model pattern = LearnerOf(config)->Init(RandomKey());
+  Model pattern = LearnerOf(config)->Init(RandomKey());
+  if (pattern.statistics.contains(kBaseClasses)) {
+    if (!checkpoint.model.weights.contains(kBaseClasses)) {
+      return InputError(config.learner().kind(),
+                        " needs the training classes' features, which ",
+                        choice.model,
+                        " lacks. Name a run that was trained with that "
+                        "learner, or use one such as RFS.");
+    }
+    pattern.statistics[kBaseClasses] =
+        checkpoint.model.weights.at(kBaseClasses);
+  }
   const bool headless = choice.overrides.has_learner() &&
                         WithPrefix(pattern, "head.").weights.empty();
   std::erase_if(checkpoint.model.weights, [&](const auto& tensor) {
     return tensor.first.starts_with("aux.") ||
-           (headless && tensor.first.starts_with("head."));
+           (headless && tensor.first.starts_with("head.") &&
+            !pattern.statistics.contains(tensor.first));
   });
   const absl::StatusOr<Model> model =
       FitWeights(checkpoint.model.weights, pattern);

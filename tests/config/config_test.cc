@@ -73,9 +73,9 @@ TEST(Override, ZeroCountsAndListsAreReplaced) {
 TEST(Complete, WritesDefaultsAndDropsOtherKinds) {
   RunConfig config = kConfig("learner { kind: IMP feat { regularizer: 1 } }");
   Complete(config);
-  EXPECT_THAT(
-      ToOneLine(config.learner()),
-      testing::EndsWith("RUNNING } imp { alpha: 1e-05 initial_variance: 15 }"));
+  EXPECT_THAT(ToOneLine(config.learner()),
+              testing::EndsWith("RUNNING } imp { alpha: 1e-05 "
+                                "initial_variance: 15 } transductive: false"));
   EXPECT_EQ(SetFields(config)["dataset"], "\"demo\"");
 }
 

@@ -17,6 +17,7 @@
 #include "fsl/train/pair_monitor.h"
 #include "tests/support/device.h"
 #include "tests/support/numbered_pack.h"
+#include "tests/support/small_heads.h"
 #include "tests/support/tensors.h"
 #include "tests/support/text_proto.h"
 
@@ -32,23 +33,25 @@ constexpr char kMlmt[] = "kind: MLMT mlmt { mda { scorer_width: 8 } }";
 // A replayer checks its first two calls, and is on its own from the third.
 constexpr int kSteps = 3;
 
-const std::vector<std::string> kLearners = {
-    "kind: PROTONET",
-    kMaml,
-    "kind: UNICORN_MAML inner_loop { steps: 2 query_statistics: SUPPORT }",
-    R"(kind: PROTOMAML
-       inner_loop { steps: 1 second_order: true adapt_batch_norm: false })",
-    "kind: MATCHINGNET",
-    "kind: RELATIONNET",
-    "kind: FEAT",
-    "kind: IMP",
-    "kind: METAOPTNET",
-    "kind: METAOPTNET metaoptnet { kind: RIDGE }"};
+// Every kind, and some of their other paths.
+std::vector<std::string> AllLearners() {
+  std::vector<std::string> all = {
+      "kind: UNICORN_MAML inner_loop { steps: 2 query_statistics: SUPPORT }",
+      "kind: PROTOMAML inner_loop { steps: 1 second_order: true "
+      "adapt_batch_norm: false }",
+      "kind: METAOPTNET metaoptnet { kind: RIDGE }"};
+  for (const auto& [kind, entry] : RegisteredLearner::All())
+    all.push_back("kind: " + kind +
+                  " inner_loop { steps: 2 second_order: true }" + kSmallHeads);
+  return all;
+}
 
 const std::vector<std::string> kBackbones = {
-    kConv4, "kind: RESNET12 resnet12 { width: 2 }",
+    kConv4,
+    "kind: RESNET12 resnet12 { width: 2 }",
     "kind: WRN wrn { widen: 1 dropout: 0.1 } recompute: true",
     "kind: WRN_PREACTIVATION wrn { widen: 1 }",
+    "kind: RESNET resnet { width: 2 }",
     "kind: VIT vit { patch: 8 width: 8 depth: 1 heads: 2 }"};
 
 EpisodeConfig Shape() {
@@ -62,7 +65,7 @@ std::shared_ptr<const Backbone> BackboneFrom(const std::string& text) {
 std::shared_ptr<const Learner> LearnerFrom(
     const std::string& text, const std::string& backbone = kConv4) {
   return MakeLearner(
-      {TextProto<LearnerConfig>(text), BackboneFrom(backbone), 2});
+      {TextProto<LearnerConfig>(text), BackboneFrom(backbone), 2, 2, 12});
 }
 
 Loader LoaderOn(at::Device device) {
@@ -120,9 +123,10 @@ class Methods : public testing::Test {
 TEST_F(Methods, EveryLearnerTrainsUnderEveryObjective) {
   for (const std::string objective :
        {"episodic { tasks: 2 }", "kind: LLC llc { views: 2 }", kMlmt}) {
-    for (const std::string& learner : kLearners) {
-      // MAML's head has one number of classes, and MLMT's episodes have two.
-      if (learner == kMaml && objective == kMlmt) continue;
+    for (const std::string& learner : AllLearners()) {
+      // MLMT's episodes have two numbers of classes.
+      const LearnerEntry entry = EntryOf(TextProto<LearnerConfig>(learner));
+      if (!entry.trains || (entry.tied_to_ways && objective == kMlmt)) continue;
       EXPECT_TRUE(TrainsAsOnTheCpu(
           *MakeObjective({TextProto<ObjectiveConfig>(objective),
                           LearnerFrom(learner), Shape()})))
@@ -131,10 +135,24 @@ TEST_F(Methods, EveryLearnerTrainsUnderEveryObjective) {
   }
 }
 
+TEST_F(Methods, EveryObjectiveAndPretrainingTrains) {
+  for (const auto& [kind, entry] : RegisteredObjective::All()) {
+    EXPECT_TRUE(TrainsAsOnTheCpu(*MakeObjective(
+        {TextProto<ObjectiveConfig>(
+             "kind: " + kind +
+             " ata { steps: 1 rate: 1 } mlmt { mda { scorer_width: 8 } }"),
+         LearnerFrom("kind: PROTONET"), Shape()})))
+        << kind;
+  }
+  for (const auto& [kind, entry] : RegisteredPretraining::All())
+    EXPECT_TRUE(TrainsAsOnTheCpu(*entry.make({BackboneFrom(kConv4), 12, 4})))
+        << kind;
+}
+
 TEST_F(Methods, EveryBackboneIsPretrainedAndAdapted) {
   for (const std::string& backbone : kBackbones) {
-    EXPECT_TRUE(
-        TrainsAsOnTheCpu(*MakeSupervised(BackboneFrom(backbone), 12, 4, {})))
+    EXPECT_TRUE(TrainsAsOnTheCpu(
+        *MakePretraining("LINEAR", {BackboneFrom(backbone), 12, 4})))
         << backbone;
     EXPECT_TRUE(TrainsAsOnTheCpu(*MakeObjective(
         {{},
@@ -175,7 +193,7 @@ TEST_F(Methods, EveryLearnerIsTested) {
       .views = 2,
       .augment = TextProto<AugmentConfig>("min_crop_area: 0.5"),
       .refuse_collapse = false};
-  for (const std::string& text : kLearners) {
+  for (const std::string& text : AllLearners()) {
     const auto learner = LearnerFrom(text);
     const auto logits = [&](const Model& model, at::Device device) {
       const Loader loader = LoaderOn(device);

@@ -133,5 +133,20 @@ TEST_F(Sampling, MlmtsBaselineHoldsAsManyImages) {
   EXPECT_EQ(DistinctImages({&draw, 1}), 120);
 }
 
+TEST(UnevenQueries, KeepsEveryClassAndAllOfOne) {
+  double total = 0;
+  for (int i = 0; i < 500; ++i) {
+    std::vector<int> counts(5);
+    const std::vector<int64_t> places = UnevenQueries(5, 75, RandomKey(i));
+    for (const int64_t place : places) ++counts.at(place / 15);
+    EXPECT_EQ(std::ranges::adjacent_find(places), places.end());
+    EXPECT_GE(std::ranges::min(counts), 1);
+    EXPECT_EQ(std::ranges::max(counts), 15);
+    total += places.size();
+  }
+  // The mean of sum / max over five gamma draws of shape 2 is 2.73.
+  EXPECT_NEAR(total / 500, 15 * 2.73, 1.5);
+}
+
 }  // namespace
 }  // namespace fsl

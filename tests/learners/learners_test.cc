@@ -15,6 +15,7 @@
 #include "fsl/backbones/backbones.h"
 #include "fsl/objectives/objective.h"
 #include "fsl/objectives/objectives.h"
+#include "tests/support/small_heads.h"
 #include "tests/support/tensors.h"
 #include "tests/support/text_proto.h"
 
@@ -46,7 +47,8 @@ struct Subject {
   explicit Subject(const std::string& config, const char* backbone = kConv4)
       : learner(MakeLearner(
             {TextProto<LearnerConfig>(config),
-             MakeBackbone(TextProto<BackboneConfig>(backbone), kSize), kWays})),
+             MakeBackbone(TextProto<BackboneConfig>(backbone), kSize), kWays,
+             2})),
         model(Trainable(learner->Init(RandomKey(1)))) {
     // As after some training. At 1, test features would hardly vary.
     for (auto& [name, x] : model.statistics) {
@@ -75,9 +77,17 @@ struct Subject {
 void ExpectTrains(const Tensor& loss, const Weights& weights) {
   EXPECT_TRUE(IsFinite(loss));
   const Weights gradient = Gradient(loss, weights);
-  EXPECT_EQ(gradient.size(), weights.size());
-  for (const auto& [name, g] : gradient) EXPECT_TRUE(IsFinite(g)) << name;
-  EXPECT_GT(Value(Lookup(gradient, "encoder.0.0.weight").norm()), 1e-9);
+  // MTL learns a scale in place of each convolution.
+  const std::string scales = "head.scales.", first = "encoder.0.0.weight";
+  for (const auto& [name, weight] : weights) {
+    EXPECT_TRUE(weights.contains(scales + name) ||
+                IsFinite(Lookup(gradient, name)))
+        << name;
+  }
+  EXPECT_GT(
+      Value(Lookup(gradient, gradient.contains(first) ? first : scales + first)
+                .norm()),
+      1e-9);
 }
 
 // How much the first test query's logits change when the others leave.
@@ -93,11 +103,18 @@ double Transduction(const Subject& subject) {
 class EveryLearner : public testing::TestWithParam<std::string> {
  protected:
   static std::string Config() {
-    return "kind: " + GetParam() + " inner_loop { steps: 3 rate: 0.2 }";
+    return "kind: " + GetParam() + " inner_loop { steps: 3 rate: 0.2 } " +
+           kSmallHeads;
+  }
+  static const LearnerEntry& Entry() {
+    return RegisteredLearner::All().at(GetParam());
   }
 
   Subject subject_{Config()};
 };
+
+// Those with something to train.
+class EveryTrained : public EveryLearner {};
 
 TEST_P(EveryLearner, GivesTheDocumentedShapes) {
   for (const Context& context : {kTesting, kTraining}) {
@@ -122,8 +139,9 @@ TEST_P(EveryLearner, SolvesTasksTogetherAsInALoop) {
   }
 }
 
-TEST_P(EveryLearner, IsNotTransductive) {
-  EXPECT_LT(Transduction(subject_), 1e-10);
+TEST_P(EveryLearner, IsTransductiveJustIfItsEntrySaysSo) {
+  EXPECT_EQ(Transduction(subject_) > 1e-10, Entry().transductive);
+  EXPECT_EQ(subject_.learner->adapts_backbone(), Entry().AdaptsBackbone());
 }
 
 TEST_P(EveryLearner, LeavesTheModelAndItsInputsUnchanged) {
@@ -151,7 +169,9 @@ TEST_P(EveryLearner, KeepsClassifiersApartAndScoresForeignQueries) {
 TEST_P(EveryLearner, TakesUnevenShotsInAnyOrder) {
   Episode e = MakeEpisode("task");
   e.support_labels = Integers({2, 0, 1, 0, 2, 0});
-  ExpectTrains(subject_.Run(e, kTraining).loss, subject_.model.weights);
+  EXPECT_TRUE(IsFinite(subject_.Run(e, kTesting).logits));
+  if (Entry().trains)
+    ExpectTrains(subject_.Run(e, kTraining).loss, subject_.model.weights);
 }
 
 TEST_P(EveryLearner, TestsInFloat32WithoutGradients) {
@@ -175,7 +195,7 @@ TEST_P(EveryLearner, ReplaysDropoutUnderTheSameKey) {
   EXPECT_FALSE(Near(subject.Run(e, kTraining.Fork(1)).logits, logits));
 }
 
-TEST_P(EveryLearner, HasFiniteGradientsAtOneShot) {
+TEST_P(EveryTrained, HasFiniteGradientsAtOneShot) {
   ExpectTrains(subject_.Run(MakeEpisode("task", 2, 1), kTraining).loss,
                subject_.model.weights);
 }
@@ -185,12 +205,13 @@ TEST_P(EveryLearner, HasFiniteGradientsOnIdenticalImages) {
   e.support = at::zeros_like(e.support);
   e.query = at::zeros_like(e.query);
   const Tensor loss = subject_.Run(e, kTraining).loss;
+  EXPECT_TRUE(IsFinite(loss));
   for (const auto& [name, g] : Gradient(loss, subject_.model.weights)) {
     EXPECT_TRUE(IsFinite(g)) << name;
   }
 }
 
-TEST_P(EveryLearner, LowersItsLossInAFewSteps) {
+TEST_P(EveryTrained, LowersItsLossInAFewSteps) {
   const Episode e = MakeEpisode("task");
   Weights& weights = subject_.model.weights;
   Tensor loss = subject_.Run(e, kTraining).loss;
@@ -205,7 +226,7 @@ TEST_P(EveryLearner, LowersItsLossInAFewSteps) {
   EXPECT_LT(Value(loss), goal);
 }
 
-TEST_P(EveryLearner, TrainsUnderLlc) {
+TEST_P(EveryTrained, TrainsUnderLlc) {
   const auto llc = MakeObjective(
       {TextProto<ObjectiveConfig>("kind: LLC"), subject_.learner});
   Episode views = MakeEpisode("task", 4);
@@ -214,28 +235,30 @@ TEST_P(EveryLearner, TrainsUnderLlc) {
   ExpectTrains(llc->Compute(model, {views}, kTraining).Total(), model.weights);
 }
 
-TEST_P(EveryLearner, TrainsUnderMlmtUnlessBoundToItsWays) {
+TEST_P(EveryTrained, TrainsUnderMlmtUnlessBoundToItsWays) {
   const auto mlmt = MakeObjective(
       {TextProto<ObjectiveConfig>("kind: MLMT mlmt { mda { scorer_width: 8 }}"),
        subject_.learner});
   const Batch batch = {MakeEpisode("source", 1, 2, 2 * kWays),
                        MakeEpisode("first", 1, 1), MakeEpisode("second", 1, 1)};
   const Model model = Trainable(mlmt->Init(RandomKey()));
-  if (GetParam() == "MAML") {
+  if (Entry().tied_to_ways) {
     EXPECT_ANY_THROW(mlmt->Compute(model, batch, kTraining));
   } else {
     ExpectTrains(mlmt->Compute(model, batch, kTraining).Total(), model.weights);
   }
 }
 
-std::vector<std::string> Kinds() {
+std::vector<std::string> Kinds(bool trained_only) {
   std::vector<std::string> names;
   for (const auto& [kind, entry] : RegisteredLearner::All())
-    names.push_back(kind);
+    if (entry.trains || !trained_only) names.push_back(kind);
   return names;
 }
 
-INSTANTIATE_TEST_SUITE_P(, EveryLearner, testing::ValuesIn(Kinds()),
+INSTANTIATE_TEST_SUITE_P(, EveryLearner, testing::ValuesIn(Kinds(false)),
+                         [](const auto& kind) { return kind.param; });
+INSTANTIATE_TEST_SUITE_P(, EveryTrained, testing::ValuesIn(Kinds(true)),
                          [](const auto& kind) { return kind.param; });
 
 testing::AssertionResult HasExactGradient(Subject subject) {

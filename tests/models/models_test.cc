@@ -241,9 +241,16 @@ TEST_F(ModelsTest, EveryLearnerPredictsWithAnyClassesAndUnevenShots) {
   for (const auto& [kind, entry] : RegisteredLearner::All()) {
     SCOPED_TRACE(kind);
     EXPECT_OK(Train("learner { kind: " + kind + " }"));
+    if (entry.fixed_ways) {
+      EXPECT_THAT(Predictions(LastTraining()),
+                  HasSubstr("serves exactly 5 classes"));
+      EXPECT_OK(Train("episode { ways: 3 } learner { kind: " + kind + " }"));
+    }
     // After two steps, others need not have learnt to use the features.
-    const bool learnt =
-        entry.has_inner_loop || kind == "PROTONET" || kind == "IMP";
+    const bool learnt = kind.ends_with("MAML") || kind == "PROTONET" ||
+                        kind == "IMP" || kind == "SIMPLESHOT" ||
+                        kind == "META_BASELINE" || kind == "DSN" ||
+                        kind == "DN4";
     const auto row = [&](const char* file, const char* label) {
       return absl::StrCat(
           file, ",", learnt ? label : "(red|blue|\"green, 緑\")", ",[0-9.]+\n");

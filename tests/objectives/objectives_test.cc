@@ -156,7 +156,8 @@ TEST(Supervised, EachEpochVisitsEachImageOnceWithItsLabel) {
   constexpr int kImages = 140;
   constexpr int kBatch = 24;  // so that a batch straddles the epochs
   const Loader loader = MakeLoader();
-  const auto supervised = MakeSupervised(SmallBackbone(), 12, kBatch, {});
+  const auto supervised =
+      MakePretraining("LINEAR", {SmallBackbone(), 12, kBatch});
   Numbers visits;
   for (int step = 0; step * kBatch < 2 * kImages; ++step) {
     const Episode e = supervised->Sample(loader, RandomKey(), step).at(0);
@@ -176,7 +177,7 @@ TEST(Supervised, EachEpochVisitsEachImageOnceWithItsLabel) {
 }
 
 TEST(Supervised, IsCrossEntropyOfALinearLayer) {
-  const auto supervised = MakeSupervised(SmallBackbone(), 12, 8, {});
+  const auto supervised = MakePretraining("LINEAR", {SmallBackbone(), 12, 8});
   const Model model = supervised->Init(RandomKey());
   const Batch batch = supervised->Sample(MakeLoader(), RandomKey(), 0);
   const Embedding e = SmallBackbone()->Forward(model, batch[0].query,

@@ -1,7 +1,10 @@
 """The backbones as the reference code bases define them, without dropout."""
 
+from collections import OrderedDict
+
 import torch
 import torch.nn.functional as F
+import torchvision
 from golden import Config
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
@@ -130,11 +133,20 @@ class Vit(nn.Module):
         self.blocks = nn.Sequential(*(TransformerBlock(width, heads) for _ in range(depth)))
         self.norm = nn.LayerNorm(width, eps=1e-6)
 
-    def forward(self, images: Tensor) -> Tensor:
+    def tokens(self, images: Tensor) -> Tensor:
         patches = self.patch_embed.proj(images).flatten(2).transpose(1, 2)
         x = torch.cat([self.cls_token.expand(len(images), -1, -1), patches], 1) + self.pos_embed
         with sdpa_kernel(SDPBackend.MATH):  # which has second derivatives
-            return self.norm(self.blocks(x))[:, 0, :, None, None]
+            return self.norm(self.blocks(x))
+
+    def forward(self, images: Tensor) -> Tensor:
+        return self.tokens(images)[:, 0, :, None, None]
+
+
+def resnet(blocks: int = 1) -> nn.Module:
+    """torchvision's, without its pooling and classifier."""
+    whole = torchvision.models.ResNet(torchvision.models.resnet.BasicBlock, [blocks] * 4)
+    return nn.Sequential(OrderedDict(list(whole.named_children())[:-2]))
 
 
 def make_encoder(config: Config, size: int) -> nn.Module:
@@ -144,6 +156,7 @@ def make_encoder(config: Config, size: int) -> nn.Module:
     network, options = {
         "CONV4": (Conv4, "conv4"),
         "RESNET12": (ResNet12, "resnet12"),
+        "RESNET": (resnet, "resnet"),
         "WRN": (Wrn, "wrn"),
         "WRN_PREACTIVATION": (PreActivationWrn, "wrn"),
     }[config["kind"]]

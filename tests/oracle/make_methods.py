@@ -59,6 +59,8 @@ def backbone_cases() -> dict[str, Case]:
     } | {
         "resnet12": (resnet(False), 32, 12_424_320),
         "resnet12_plain_relu": (resnet(True), 18, 12_424_320),
+        "resnet10": ({"kind": "RESNET"}, 70, 4_905_792),
+        "resnet18": ({"kind": "RESNET", "resnet": {"blocks": 2}}, 40, 11_176_512),
         "wrn": ({"kind": "WRN"}, 11, 36_579_360),
         "wrn_preactivation": ({"kind": "WRN_PREACTIVATION"}, 7, 36_482_880),
         "vit": ({"kind": "VIT"}, 224, 21_665_664),

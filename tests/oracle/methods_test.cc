@@ -1,6 +1,7 @@
 // Backbones, learners, objectives and measures against PyTorch, in float64.
 
 #include <ATen/ops/eye.h>
+#include <ATen/ops/stack.h>
 #include <ATen/ops/zeros_like.h>
 #include <gtest/gtest.h>
 
@@ -75,9 +76,9 @@ class Oracle : public testing::TestWithParam<GoldenCase> {
     return MakeBackbone(JsonProto<BackboneConfig>(Field("backbone")),
                         Integer("size"));
   }
-  static std::shared_ptr<const Learner> TheLearner(int ways) {
-    return MakeLearner(
-        {JsonProto<LearnerConfig>(Field("learner")), TheBackbone(), ways});
+  static std::shared_ptr<const Learner> TheLearner(int ways, int shots = 1) {
+    return MakeLearner({JsonProto<LearnerConfig>(Field("learner")),
+                        TheBackbone(), ways, shots, 12});
   }
 
   // Both sides must have the same names.
@@ -97,6 +98,8 @@ class Oracle : public testing::TestWithParam<GoldenCase> {
 class Backbones : public Oracle {};
 class Learners : public Oracle {};
 class Objectives : public Oracle {};
+class RivalLearners : public Oracle {};
+class RivalObjectives : public Oracle {};
 class ConsistencyMeasures : public Oracle {};
 class GradCams : public Oracle {};
 class Tsnes : public Oracle {};
@@ -167,6 +170,54 @@ TEST_P(Objectives, MatchPyTorch) {
   ExpectGolden(actual);
 }
 
+TEST_P(RivalLearners, MatchPyTorch) {
+  const Episode e = MakeEpisode(Field("episode"), Integer("size"));
+  const auto learner = TheLearner(e.ways, e.support.size(1) / e.ways);
+  const Model model = Trainable(ByFormula(learner->Init(RandomKey())));
+  Weights actual;
+  for (const std::string mode : {"testing", "training"}) {
+    if (!Field("expected").contains(mode + "/logits")) continue;
+    const Context context{.training = mode == "training",
+                          .progress = Field("progress").get<double>()};
+    Support support{learner->Encode(model, e.support, context).values,
+                    e.support_labels, e.ways};
+    if (context.training) {
+      const auto classes =
+          Field("classes").get<std::vector<std::vector<int64_t>>>();
+      support.classes = at::stack({Integers(classes[0]), Integers(classes[1])});
+    }
+    const Classifier classifier = learner->Fit(model, support, context);
+    const Prediction prediction =
+        classifier.predict(learner->Encode(model, e.query, context).values);
+    actual[mode + "/logits"] = prediction.logits;
+    if (!context.training) continue;
+    actual["loss"] = classifier.loss(prediction, e.query_labels);
+    actual = Merge(actual, Gradients(actual.at("loss"), model.weights));
+  }
+  ExpectGolden(actual, GetParam().data.value("tolerance", 1e-8));
+}
+
+TEST_P(RivalObjectives, MatchPyTorch) {
+  Batch batch;
+  for (const json& e : Field("batch"))
+    batch.push_back(MakeEpisode(e, Integer("size")));
+  const auto objective =
+      GetParam().data.contains("pretraining")
+          ? MakePretraining(Field("pretraining"), {TheBackbone(), 12})
+          : MakeObjective({JsonProto<ObjectiveConfig>(Field("objective")),
+                           MakeLearner({{}, TheBackbone()})});
+  Model model = Trainable(ByFormula(objective->Init(RandomKey())));
+  for (const auto& [name, weight] : model.weights)
+    model.statistics["aux.teacher." + name] = weight.detach() / 2;  // for LDP
+  const Loss loss = objective->Compute(
+      model, batch,
+      {.training = true, .progress = Field("progress").get<double>()});
+  Weights actual = Gradients(loss.Total(), model.weights);
+  actual["total"] = loss.Total();
+  for (const Loss::Term& term : loss.terms) actual[term.name] = term.value;
+  ExpectGolden(actual);
+}
+
 TEST_P(ConsistencyMeasures, MatchPyTorch) {
   const Tensor outputs =
       Noise("outputs", Field("shape").get<std::vector<int64_t>>());
@@ -222,6 +273,8 @@ constexpr testing::PrintToStringParamName kNames;
 INSTANTIATE_TEST_SUITE_P(, Backbones, Cases("backbones"), kNames);
 INSTANTIATE_TEST_SUITE_P(, Learners, Cases("learners"), kNames);
 INSTANTIATE_TEST_SUITE_P(, Objectives, Cases("objectives"), kNames);
+INSTANTIATE_TEST_SUITE_P(, RivalLearners, Cases("rival_learners"), kNames);
+INSTANTIATE_TEST_SUITE_P(, RivalObjectives, Cases("rival_objectives"), kNames);
 INSTANTIATE_TEST_SUITE_P(, ConsistencyMeasures, Cases("consistency"), kNames);
 INSTANTIATE_TEST_SUITE_P(, GradCams, Cases("grad_cam"), kNames);
 INSTANTIATE_TEST_SUITE_P(, Tsnes, Cases("tsne"), kNames);

@@ -56,7 +56,9 @@ class Process {
     waitpid(id_, &status, 0);
     return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
   }
-  std::string Log() const { return Content(log_); }
+  std::string Log() const {
+    return std::filesystem::exists(log_) ? Content(log_) : "";
+  }
 
  private:
   std::filesystem::path log_;

@@ -16,6 +16,7 @@ sh_test(
     data = [
         "record_test.py",
         "//:README.md",
+        "//:docs/methods.md",
         "//:record",
         "//tests/tracking:compact1.db",
         "//tests/tracking:compact2.db",

@@ -83,6 +83,9 @@ class CommittedRecordTest(Scratch):
         text = repr(rows(PUBLISHED, [table for table in TABLES if table not in LONG_TABLES]))
         self.assertEqual(re.findall(r"""[ '"]/\w+/""", text), [])
 
+    def test_the_methods_table_follows_from_the_entries(self):
+        self.assertIn(fsl("list", "methods").stdout + "\n", Path("docs/methods.md").read_text())
+
     def test_each_compact_form_opens_whole(self):
         tables = set(TABLES) - {"plans"}  # the first has those of cells that it lacks
         for form in "12":

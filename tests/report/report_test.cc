@@ -43,10 +43,10 @@ class ReportTest : public SeededTableTest {
 
 TEST_F(ReportTest, CsvNamesEachKindOfCell) {
   for (const char* row :
-       {",Old,1-shot,quoted,accuracy,43.5,,0,0,,,,,,,,\n",
+       {",Old,1-shot,quoted,accuracy,43.5,,0,0,,,,,,,,,\n",
         "\ntable1,small,\"\",1,mini,f1,MAML,1-shot,measured,accuracy,67,,3,0,",
         ",3,0,percent,51,",
-        ",1,20,MAML-eval-0 MAML-eval-1 MAML-eval-2,\"\",0\n",
+        ",1,20,MAML-eval-0 MAML-eval-1 MAML-eval-2,\"\",0,0\n",
         ",MAML,5-shot,missing,", ",LLC,5-shot,not run,",
         ",Aug,1-shot,failed,accuracy,,,0,1,"}) {
     EXPECT_THAT(Text(kCsv), HasSubstr(row));

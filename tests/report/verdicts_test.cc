@@ -155,9 +155,9 @@ TEST_F(VerdictsTest, AMarkedFigureIsJudgedOnlyAgainstAMarkedOne) {
   }
   for (const ReportFormat format :
        {ReportFormat::kCsv, ReportFormat::kClaimsCsv}) {
-    EXPECT_THAT(
-        Report(tracker, {.format = format}).value(),
-        ContainsRegex(",may_have_seen_test_classes\r?\n.*LLC[^\n]*,1\r?\n"));
+    EXPECT_THAT(Report(tracker, {.format = format}).value(),
+                ContainsRegex(",may_have_seen_test_classes,transductive\r?\n.*"
+                              "LLC[^\n]*,1,(0|\"\")\r?\n"));
   }
 }
 

@@ -92,7 +92,7 @@ TEST(Reproduction, TwoRunsAgreeToTheBit) {
         "2"}) {
     EXPECT_EQ(Ask(second, sql), Ask(FirstRun(), sql));
   }
-  EXPECT_EQ(Ask(second, "SELECT count(*) FROM episode_metrics"), "240");
+  EXPECT_EQ(Ask(second, "SELECT count(*) FROM episode_metrics"), "200");
 }
 
 TEST(Reproduction, EachLossTermMatchesItsCommittedFigures) {

@@ -128,17 +128,17 @@ TEST_F(TrackerTest, TheViewHasTheContractsColumnsAndOnlyFinishedCells) {
   failed.status = CellStatus::kFailed;
   failed.eval_id = "bb03";
   EXPECT_OK(tracker_.SaveCell(failed));
-  EXPECT_THAT(
-      tracker_.Query("SELECT * FROM results").value().columns,
-      ElementsAre("experiment", "row_label", "column_label", "scale", "variant",
-                  "dataset", "data_fingerprint", "numerics_version", "seed",
-                  "metric", "unit", "mean", "ci95", "episodes", "published",
-                  "run_id", "backbone", "may_have_seen_test_classes"));
+  EXPECT_THAT(tracker_.Query("SELECT * FROM results").value().columns,
+              ElementsAre("experiment", "row_label", "column_label", "scale",
+                          "variant", "dataset", "data_fingerprint",
+                          "numerics_version", "seed", "metric", "unit", "mean",
+                          "ci95", "episodes", "published", "run_id", "backbone",
+                          "may_have_seen_test_classes", "transductive"));
   EXPECT_EQ(Ask(tracker_, "SELECT * FROM results ORDER BY metric"),
             "table1|LLC|1-shot|small||mini|f1|1|0|"
-            "accuracy|percent|50|9.8|4|68.25|bb03||0\n"
+            "accuracy|percent|50|9.8|4|68.25|bb03||0|0\n"
             "table1|LLC|1-shot|small||mini|f1|1|0|"
-            "consistency|percent|80|0.98|4|NULL|bb03||0");
+            "consistency|percent|80|0.98|4|NULL|bb03||0|0");
 }
 
 TEST_F(TrackerTest, ACellReplacesItselfAndAMissingOneButNotOtherData) {

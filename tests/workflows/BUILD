@@ -34,6 +34,7 @@ unity_test(
         "//fsl/cost",
         "//fsl/episodes",
         "//fsl/kernels",
+        "//fsl/learners",
         "//fsl/nn",
         "//fsl/packs",
         "//fsl/plan",

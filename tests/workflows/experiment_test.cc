@@ -17,11 +17,11 @@ TEST_F(RunnerTest, RunsEveryCellAndThenReusesThem) {
   EXPECT_THAT(table, HasSubstr("| FEAT+MLMT (Conv4, paper: WRN) "));
   EXPECT_THAT(table,
               Not(testing::ContainsRegex("no verdict|\\(WRN\\) +\\| [0-9]")));
-  // After the table's last row comes only the next step.
-  EXPECT_LE(std::ranges::count(table.substr(table.rfind('|')), '\n'), 12);
-  EXPECT_EQ(
-      Sql("SELECT count(*), sum(episodes), count(published) FROM results"),
-      "32|96|32");
+  // After the table's last row comes only a note and the next step.
+  EXPECT_LE(std::ranges::count(table.substr(table.rfind('|')), '\n'), 15);
+  EXPECT_EQ(Sql("SELECT count(*), sum(episodes), count(published) FROM results "
+                "WHERE metric = 'accuracy'"),
+            "32|96|32");
   EXPECT_EQ(Sql("SELECT count(*) FROM runs WHERE stage = 'pretrain'"), "1");
   EXPECT_EQ(Sql("SELECT DISTINCT metric FROM step_metrics WHERE metric GLOB "
                 "'loss/[mt]*' ORDER BY 1"),
@@ -162,11 +162,12 @@ TEST_F(RunnerTest, ThePlanShowsWhatIsSharedDoneAndMissing) {
   EXPECT_OK(Print(DescribePlan(Table1(), both, workspace)));
   EXPECT_THAT(out.str(), HasSubstr("2 cells, 5 distinct runs, 2 to do"));
   EXPECT_THAT(out.str(), Not(HasSubstr("missing")));
-  EXPECT_OK(Print(DescribePlan(Table1(), {.scale = "small"}, workspace)));
+  EXPECT_OK(Print(DescribePlan(
+      Table1(), {.scale = "small", .only = "ProtoNet / 1"}, workspace)));
   EXPECT_THAT(out.str(), HasSubstr("missing: mini_imagenet"));
   EXPECT_THAT(out.str(),
               testing::ContainsRegex(
-                  "miniImageNet.s size, 61 more runs take about .* GB"));
+                  "miniImageNet.s size, 3 more runs take about .* GB"));
 }
 
 TEST(TryBackbone, FindsTheMemoryThatRecomputingSaves) {

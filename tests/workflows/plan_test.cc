@@ -34,7 +34,8 @@ Pack Described(int64_t images_each = 600, int classes_each = 20) {
 
 TEST(PlanCells, Table1IsSoundAtEveryScale) {
   for (const char* scale : {"demo", "small", "paper"}) {
-    EXPECT_EQ(Plan({.scale = scale}).value().size(), 32);
+    EXPECT_EQ(Plan({.scale = scale}).value().size(),
+              scale == std::string("demo") ? 32 : 62);
   }
 }
 
@@ -44,6 +45,7 @@ TEST(PlanCells, TheCpuScalesShareOnePretraining) {
         Plan({.scale = scale, .seeds = {0, 1}}).value();
     std::set<std::string> ids;
     for (const Cell& cell : cells) {
+      if (cell.config.pretrain().has_objective()) continue;  // the method
       ids.insert(
           DescribeRun(cell.config, Stage::kPretrain, Described(), nullptr).id);
     }
@@ -284,7 +286,7 @@ TEST(Explain, NamesWhereEachSettingComesFrom) {
 
 TEST(CheckConfig, ListsTheKindsThatExist) {
   EXPECT_THAT(CheckConfig(kConfig("learner { kind: feat }")).message(),
-              HasSubstr("It has FEAT IMP"));
+              HasSubstr(" FEAT FEWTURE "));
 }
 
 }  // namespace

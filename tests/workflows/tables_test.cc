@@ -210,7 +210,7 @@ TEST_F(RunnerTest, EveryTableRunsForAFewSteps) {
 
   EXPECT_EQ(Sql("SELECT count(DISTINCT train_id), count(DISTINCT eval_id) FROM "
                 "cells WHERE experiment = 'llc_table2'"),
-            "2|16");
+            "11|88");
   EXPECT_EQ(Sql("SELECT count(DISTINCT train_id), count(DISTINCT eval_id) FROM "
                 "cells WHERE experiment = 'llc_figure4'"),
             "4|20");
