@@ -15,7 +15,8 @@
 namespace fsl {
 
 // Part of every run's id. Raise it with any change that alters the results of
-// the same settings, so that old runs are not taken for new ones.
+// the same settings by more than rounding, so that old runs are not taken for
+// new ones.
 inline constexpr int kNumericsVersion = 2;
 
 std::vector<Stage> Stages(const RunConfig& config);
