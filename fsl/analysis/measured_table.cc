@@ -163,7 +163,9 @@ absl::StatusOr<MeasuredTable> MeasureTable(const Tracker& tracker,
     table.demo |= IsDemoDataset(record.dataset);
   }
   for (Table::Row row : table.definition.row()) {
-    if (selection.scale == "demo" && !row.in_demo()) row.clear_layer();
+    if (selection.scale == "demo" && !row.in_demo() &&
+        !by_label.contains(row.label()))
+      row.clear_layer();
     table.rows.push_back({row});
   }
   for (const std::string& label : by_label | std::views::keys) {

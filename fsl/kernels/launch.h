@@ -113,6 +113,7 @@ inline constexpr int kWarp = 32;
 template <typename Sites, typename A, int kSums, typename Body>
 __global__ void __launch_bounds__(kWarp* kSlices)
     SumKernel(Sites sites, PartialSums<A, kSums> sums, Body body) {
+  static_assert(kSums <= kSlices);
   __shared__ A slices[kSlices][kSums][kWarp];
   const int64_t part = blockIdx.y;
   const int64_t lane = int64_t{blockIdx.x} * kWarp + threadIdx.x;

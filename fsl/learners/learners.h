@@ -44,6 +44,8 @@ struct LearnerEntry {
   bool spatial = false;
   // It runs the backbone again for each support set, with a BlockHook.
   bool conditions_backbone = false;
+  // Its head holds scales for the backbone's weights.
+  bool scales_backbone = false;
   // What it needs of each training class (learner.h), on a frozen backbone: the
   // mean feature, or the weight of a cosine pre-training if there is one.
   enum Base : uint8_t { kNothing, kMeans, kWeights } base_classes = kNothing;

@@ -90,9 +90,10 @@ const RegisteredObjective kLdp({
     .make = Make<Ldp>,
     .demand =
         [](const ObjectiveConfig& config, const EpisodeConfig& shape) {
-          return StepDemand{
-              .episode = shape,
-              .passes = 1 + config.GetExtension(LdpConfig::ldp).crops() / 6.0};
+          const LdpConfig& own = config.GetExtension(LdpConfig::ldp);
+          return StepDemand{.episode = shape,
+                            .passes = 1 + own.crops() / 6.0,
+                            .crop_size = own.crop_size()};
         },
     .needs_backbone = true,
     .ignores_learner = true,

@@ -96,7 +96,8 @@ class Llc : public Objective {
 };
 
 absl::Status CheckLatents(const ObjectiveConfig& config,
-                          const LearnerEntry& learner) {
+                          const LearnerConfig& chosen) {
+  const LearnerEntry& learner = EntryOf(chosen);
   if (learner.has_inner_loop ||
       !config.GetExtension(LlcConfig::llc).on_latents())
     return absl::OkStatus();

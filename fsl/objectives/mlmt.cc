@@ -90,12 +90,12 @@ const RegisteredObjective kMlmt({
           return StepDemand{MlmtSized(shape), 1, kMlmtStep};
         },
     .check =
-        [](const ObjectiveConfig&, const LearnerEntry& learner) {
-          if (!learner.transductive) return absl::OkStatus();
+        [](const ObjectiveConfig&, const LearnerConfig& learner) {
+          if (!learner.transductive()) return absl::OkStatus();
           return absl::InvalidArgumentError(
               "MLMT scores several episodes' queries together, which would "
               "change the answers of a transductive learner such as " +
-              learner.kind + ". Use an inductive one.");
+              learner.kind() + ". Use an inductive one.");
         },
     .resolve =
         [](ObjectiveConfig& config) {

@@ -27,6 +27,7 @@ struct StepDemand {
   int models = 1;                 // tasks or views, each of that size
   std::string name = "training";  // for messages
   double passes = 1;              // of each image, forward and back
+  int crop_size = 0;  // if the backbone also meets images of another side
 };
 
 // All that other code knows of an objective.
@@ -40,7 +41,7 @@ struct ObjectiveEntry {
         return StepDemand{shape};
       };
   // Refuses a learner that it cannot train with these settings.
-  absl::Status (*check)(const ObjectiveConfig&, const LearnerEntry&) = nullptr;
+  absl::Status (*check)(const ObjectiveConfig&, const LearnerConfig&) = nullptr;
   // Writes out the defaults that depend on other settings.
   void (*resolve)(ObjectiveConfig&) = nullptr;
 

@@ -74,7 +74,8 @@ absl::Status CheckWrapping(const RunConfig& full) {
         " untrained. Use a learner that only fits the supports, such as RFS.");
   }
   const bool frozen = Effective(full).backbone().frozen();
-  if (frozen && (objective.needs_backbone || learner.AdaptsBackbone())) {
+  if (frozen && (objective.needs_backbone || learner.AdaptsBackbone() ||
+                 learner.scales_backbone)) {
     return InputError(
         objective.needs_backbone ? objective.kind : learner.kind,
         " changes the backbone, which ",
@@ -122,7 +123,7 @@ absl::Status CheckLearner(const RunConfig& full) {
   FSL_RETURN_IF_ERROR(CheckLimits(full));
   const LearnerEntry& learner = EntryOf(full.learner());
   if (const auto check = EntryOf(full.objective()).check)
-    FSL_RETURN_IF_ERROR(check(full.objective(), learner));
+    FSL_RETURN_IF_ERROR(check(full.objective(), full.learner()));
   if (const int ways = full.episode().ways();
       learner.tied_to_ways && TrainingDemand(full).episode.ways() != ways) {
     return InputError(
@@ -166,6 +167,27 @@ absl::Status CheckConfig(const RunConfig& config) {
   return CheckLearner(full);
 }
 
+absl::Status CheckReplaces(const LearnerConfig& trained,
+                           const LearnerConfig& tested) {
+  const auto& known = RegisteredLearner::All();
+  if (trained.kind() == tested.kind() || !known.contains(trained.kind()))
+    return absl::OkStatus();
+  const LearnerEntry &before = EntryOf(trained), &now = EntryOf(tested);
+  if (before.scales_backbone) {
+    return InputError(
+        before.kind, " learned scales for the backbone, which ", now.kind,
+        " would drop. Keep the learner, or name the pre-training's run.");
+  }
+  if (now.base_classes != LearnerEntry::kNothing &&
+      now.base_classes != before.base_classes) {
+    return InputError(
+        now.kind, " needs the training classes' features, which a model of ",
+        before.kind,
+        " lacks. Train with that learner, or use one such as RFS.");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckApplies(const RunConfig& written,
                           std::span<const RunConfig> configs) {
   std::map<std::string, std::string> unused = SetFields(written);
@@ -176,6 +198,11 @@ absl::Status CheckApplies(const RunConfig& written,
   }
   if (unused.empty()) return absl::OkStatus();
   const std::string& path = unused.begin()->first;
+  if (path.starts_with("train.") && std::ranges::none_of(configs, Trains)) {
+    return InputError(path, " has no effect, because ",
+                      configs[0].learner().kind(),
+                      " does not train. Remove it, or use another learner.");
+  }
   return InputError(
       path, " has no effect, because ",
       path.starts_with("pretrain.")

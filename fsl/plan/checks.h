@@ -17,6 +17,10 @@ namespace fsl {
 // Numbers out of bounds, and combinations that cannot work.
 absl::Status CheckConfig(const RunConfig& config);
 
+// Whether a model that was trained with one learner can serve another.
+absl::Status CheckReplaces(const LearnerConfig& trained,
+                           const LearnerConfig& tested);
+
 // Refuses a field of `written` that has no effect on any of `configs`.
 absl::Status CheckApplies(const RunConfig& written,
                           std::span<const RunConfig> configs);

@@ -89,6 +89,18 @@ absl::Status CheckPretraining(const RunConfig& config, const Pack& pack) {
 
 absl::Status CheckSteps(const RunConfig& config, const Pack& pack) {
   const StepDemand demand = TrainingDemand(config);
+  if (demand.crop_size > 0 && demand.crop_size != config.input().size()) {
+    RunConfig cropped = config;
+    cropped.mutable_input()->set_size(demand.crop_size);
+    if (config.backbone().kind() == BackboneConfig::VIT ||
+        config.backbone().pooling() == BackboneConfig::FLATTEN ||
+        !CheckPixels(cropped, pack).ok()) {
+      return InputError(
+          "this backbone cannot take the objective's crops of ",
+          demand.crop_size,
+          " pixels. Set its crop_size to 0, for the input's size.");
+    }
+  }
   return CheckSplit(config, pack, Split::kTrain, demand.episode, demand.name,
                     "train { ways: N shots: K queries: Q }");
 }

@@ -115,8 +115,9 @@ class Replacements {
 };
 
 // Appends every runnable cell.
-absl::Status AddCells(const Experiment& experiment, const std::string& scale,
+absl::Status AddCells(const Experiment& experiment, const Selection& selection,
                       Replacements& replacements, std::vector<Cell>& cells) {
+  const std::string& scale = selection.scale;
   const auto& [name, table, presets, file] = experiment;
   FSL_RETURN_IF_ERROR(CheckLabels(table));
   FSL_RETURN_IF_ERROR(CheckClaims(table));
@@ -125,7 +126,9 @@ absl::Status AddCells(const Experiment& experiment, const std::string& scale,
     return InputError(
         "it has no cell to run. Give it a column, and a row with a `layer`.");
   for (const Table::Row& row : table.row()) {
-    if (!row.has_layer() || (scale == "demo" && !row.in_demo())) continue;
+    if (!row.has_layer() ||
+        (scale == "demo" && !row.in_demo() && !selection.all_rows))
+      continue;
     for (const Table::Column& column : table.column()) {
       const auto entry =
           std::ranges::find(row.entry(), column.label(), &Table::Entry::column);
@@ -163,9 +166,8 @@ absl::StatusOr<std::vector<Cell>> AllCells(
   std::vector<Cell> all;
   Replacements replacements(selection.datasets);
   for (const Experiment& experiment : experiments) {
-    FSL_RETURN_IF_ERROR(
-        Within(experiment.name,
-               AddCells(experiment, selection.scale, replacements, all)));
+    FSL_RETURN_IF_ERROR(Within(
+        experiment.name, AddCells(experiment, selection, replacements, all)));
   }
   FSL_RETURN_IF_ERROR(replacements.CheckAllUsed());
   for (Cell& cell : all) {
@@ -195,7 +197,10 @@ absl::StatusOr<std::vector<Cell>> PlanCells(
   if (cells.empty()) {
     return InputError("--only=", selection.only,
                       " is in no runnable cell's label. They are:\n  ",
-                      absl::StrJoin(labels, "\n  "));
+                      absl::StrJoin(labels, "\n  "),
+                      selection.scale == "demo" && !selection.all_rows
+                          ? "\nA demo may leave rows out; --all_rows adds them."
+                          : "");
   }
   FSL_RETURN_IF_ERROR(
       Within("--set", CheckApplies(selection.overrides, configs)));

@@ -31,7 +31,8 @@ struct Selection {
   std::map<std::string, std::string> datasets;
   std::string only;  // text that a cell's label must contain
   std::vector<uint32_t> seeds = {0};
-  RunConfig overrides;  // merged last
+  RunConfig overrides;    // merged last
+  bool all_rows = false;  // those that a demo leaves out too
 };
 
 // One training seed of one runnable entry.

@@ -41,7 +41,7 @@ void AddTests(const RunConfig& config, const EpisodeConfig& shape, double times,
 double StepPasses(const RunConfig& config) {
   if (config.backbone().frozen() && !EntryOf(config.learner()).spatial)
     return 0;
-  const auto [shape, models, name, passes] = TrainingDemand(config);
+  const auto [shape, models, name, passes, crop_size] = TrainingDemand(config);
   const InnerLoopConfig& loop = config.learner().inner_loop();
   const double repeats = config.learner().has_inner_loop()
                              ? loop.steps() * (loop.second_order() ? 4 : 1)

@@ -95,9 +95,13 @@ absl::StatusOr<bool> IsDemo(const Tracker& tracker, const Lineage& lineage) {
 std::string Describe(const char* name, const Seeds& seeds,
                      std::span<const Result* const> used) {
   const RunRecord* training = FindStage(seeds.named, Stage::kTrain);
+  // An evaluation may have replaced the learner.
+  const bool same =
+      training != nullptr && StoredConfig(*training).learner().kind() ==
+                                 StoredConfig(seeds.run()).learner().kind();
   return absl::StrCat(
-      name, ": ", (training != nullptr ? *training : seeds.run()).summary,
-      ", on ", seeds.run().dataset, "; ",
+      name, ": ", (same ? *training : seeds.run()).summary, ", on ",
+      seeds.run().dataset, "; ",
       seeds.run().may_have_seen_test_classes ? absl::StrCat(kSeenMark, "; ")
                                              : "",
       absl::StrJoin(used, ", ", [](std::string* out, const Result* result) {

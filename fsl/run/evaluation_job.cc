@@ -12,12 +12,6 @@ namespace {
 
 absl::Status CheckFits(const Learner& learner, const Model& model) {
   const Model pattern = learner.Init(RandomKey());
-  if (pattern.statistics.contains(kBaseClasses) &&
-      !model.statistics.contains(kBaseClasses)) {
-    return InputError(
-        "this learner needs the training classes' features, which the trained "
-        "model lacks. Run `fsl train` with the learner.");
-  }
   for (const auto& [name, tensor] : pattern.weights) {
     const auto found = model.weights.find(name);
     if (found == model.weights.end() ||

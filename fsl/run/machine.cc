@@ -114,6 +114,11 @@ absl::StatusOr<Provenance> SetUpMachine(const std::string& device,
   KeepFreedMemory();
   // Setting the count also stops MKL from varying it, which would vary results.
   at::set_num_threads(threads > 0 ? threads : Cores());
+  // Weight decay leaves dead channels with subnormal weights, as in a third of
+  // FEAT's first layer, and Intel's cores multiply those 20 times slower.
+  at::parallel_for(0, Cores(), 1, [](int64_t /*begin*/, int64_t /*end*/) {
+    at::Context::setFlushDenormal(true);
+  });
 
   Provenance machine;
   FSL_ASSIGN_OR_RETURN(const auto devices, ChooseDevices(device));

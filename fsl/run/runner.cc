@@ -33,10 +33,12 @@ absl::Status Runner::Expect(const Inputs& inputs) {
   FSL_ASSIGN_OR_RETURN(const auto chain,
                        PlanRuns(inputs, In(&tracker_), workspace_.store()));
   for (const PlannedRun& link : chain) {
-    if (!link.done && expected_.insert(link.run.id).second) {
-      progress_.Plan(
-          Effort(inputs.config, link.run.stage, inputs.pack(link.run.stage)));
-    }
+    if (link.done || !expected_.insert(link.run.id).second) continue;
+    progress_.Plan(
+        Effort(inputs.config, link.run.stage, inputs.pack(link.run.stage)));
+    FSL_ASSIGN_OR_RETURN(const auto earlier, tracker_.FindRun(link.run.id));
+    if (earlier && earlier->status == RunStatus::kFailed)
+      failed_earlier_.insert(link.run.id);
   }
   return absl::OkStatus();
 }
@@ -87,6 +89,11 @@ absl::Status Runner::RunOne(const RunConfig& config, Stage stage,
                             const std::string& label, bool waits) {
   const std::string id = DescribeRun(config, stage, pack, parent).id;
   FSL_ASSIGN_OR_RETURN(const auto lease, workspace_.AwaitLease(id, waits));
+  // What has just failed on another device would fail here too.
+  FSL_ASSIGN_OR_RETURN(const auto tried, tracker_.FindRun(id));
+  if (!waits && tried && tried->status == RunStatus::kFailed &&
+      !failed_earlier_.contains(id))
+    return absl::AbortedError(tried->message);
   // A cluster's job may have done some or all of it.
   const absl::Status merged = tracker_.MergeRun(workspace_.JobDatabase(id), id);
   if (!absl::IsNotFound(merged)) FSL_RETURN_IF_ERROR(merged);

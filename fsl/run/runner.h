@@ -58,7 +58,7 @@ class Runner {
   Workspace workspace_;
   Tracker& tracker_;
   Progress progress_;
-  std::set<std::string> expected_;
+  std::set<std::string> expected_, failed_earlier_;
   // So that a shared run fails once.
   std::map<std::string, absl::Status> failures_;
 };

@@ -50,6 +50,7 @@ absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
           "--set: ", path,
           " has no effect here. Give input, backbone or learner.");
   }
+  const LearnerConfig trained = config.learner();
   Override(choice.overrides, config);
   if (!given.normalization_note.empty() &&
       !choice.overrides.input().has_normalization())
@@ -62,23 +63,18 @@ absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
   FSL_RETURN_IF_ERROR(
       Within("--set", CheckApplies(choice.overrides, {&config, 1})));
   FSL_RETURN_IF_ERROR(Within(choice.model, CheckConfig(config)));
+  FSL_RETURN_IF_ERROR(
+      Within(choice.model, CheckReplaces(trained, config.learner())));
   if (BackboneOf(config)->side() < 1)
     return InputError(
         "input.size does not suit the backbone. Leave it as it was.");
 
   // What only an objective used goes, and so does a head that --set replaces.
   Model pattern = LearnerOf(config)->Init(RandomKey());
-  if (pattern.statistics.contains(kBaseClasses)) {
-    if (!checkpoint.model.weights.contains(kBaseClasses)) {
-      return InputError(config.learner().kind(),
-                        " needs the training classes' features, which ",
-                        choice.model,
-                        " lacks. Name a run that was trained with that "
-                        "learner, or use one such as RFS.");
-    }
-    pattern.statistics[kBaseClasses] =
-        checkpoint.model.weights.at(kBaseClasses);
-  }
+  if (const auto base = checkpoint.model.weights.find(kBaseClasses);
+      base != checkpoint.model.weights.end() &&
+      pattern.statistics.contains(kBaseClasses))
+    pattern.statistics[kBaseClasses] = base->second;
   const bool headless = choice.overrides.has_learner() &&
                         WithPrefix(pattern, "head.").weights.empty();
   std::erase_if(checkpoint.model.weights, [&](const auto& tensor) {

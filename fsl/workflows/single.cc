@@ -78,6 +78,10 @@ absl::StatusOr<Outcome> EvaluateRun(const std::string& id_or_prefix,
     config.clear_train();
   }
   const bool was_timing = IsTiming(config);
+  // It may only have followed from the learner.
+  if (overrides.learner().has_kind() &&
+      overrides.learner().kind() != config.learner().kind())
+    config.mutable_backbone()->clear_frozen();
   Override(overrides, config);
   if (IsTiming(config) && !was_timing) {
     return InputError(
@@ -86,6 +90,9 @@ absl::StatusOr<Outcome> EvaluateRun(const std::string& id_or_prefix,
   }
   FSL_RETURN_IF_ERROR(Within("--set", CheckApplies(overrides, {&config, 1})));
   FSL_RETURN_IF_ERROR(Within("--set", CheckConfig(config)));
+  FSL_RETURN_IF_ERROR(
+      Within("--set",
+             CheckReplaces(StoredConfig(trained).learner(), config.learner())));
   FSL_ASSIGN_OR_RETURN(
       const Pack pack,
       OpenAs(config.input(), workspace.data_dir, TestDataset(config)));

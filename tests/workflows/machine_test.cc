@@ -1,5 +1,6 @@
 #include "fsl/run/machine.h"
 
+#include <ATen/ops/full.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -36,6 +37,13 @@ TEST(ChooseDevices, TakesEveryGpuOrAList) {
   EXPECT_THAT(ChooseDevices("cuda:2,cpu", gpus).value(),
               testing::ElementsAre("cuda:2", "cpu"));
   EXPECT_FALSE(ChooseDevices("cuda:0,", gpus).ok());
+}
+
+TEST(SetUpMachine, EveryThreadTakesSubnormalNumbersAsZero) {
+  const absl::Cleanup restore = [] { SetUpMachine("cpu", 1).IgnoreError(); };
+  ASSERT_TRUE(SetUpMachine("cpu", 3).ok());
+  const at::Tensor tiny = at::full({1 << 20}, 1e-20F);
+  EXPECT_EQ(tiny.mul(tiny).view(at::kInt).count_nonzero().item<int64_t>(), 0);
 }
 
 }  // namespace

@@ -143,6 +143,65 @@ TEST_F(Rivals, BaseStatisticsComeFromTheTrainingClassesAndTheBackboneStays) {
                    1e-6));
 }
 
+TEST_F(Rivals, AFailureOnAnotherDeviceIsNotPaidForAgain) {
+  const Inputs inputs =
+      OpenInputs(Tiny("train { optimizer { rate: 1e30 } }"), folder).value();
+  Tracker tracker = Tracker::Open(workspace.database).value();
+  Runner first(workspace, tracker), second(workspace, tracker),
+      later(workspace, tracker);
+  const auto attempts_after = [&](Runner& runner) {
+    EXPECT_FALSE(runner.RunAll(inputs, "", /*waits=*/false)->failure.ok());
+    return Sql(
+        "SELECT count(*) FROM attempts JOIN runs ON runs.id = run_id WHERE "
+        "status = 'failed'");
+  };
+  EXPECT_OK(first.Expect(inputs));
+  EXPECT_OK(second.Expect(inputs));
+  EXPECT_EQ(attempts_after(first), "1");
+  EXPECT_EQ(attempts_after(second), "1");
+  EXPECT_OK(later.Expect(inputs));
+  EXPECT_EQ(attempts_after(later), "2");
+}
+
+TEST_F(Rivals, ADemoRunsItsQuotedRowsOnRequest) {
+  Selection selection{.only = "^SimpleShot", .overrides = Tiny()};
+  selection.overrides.clear_train();
+  EXPECT_THAT(RunTable(selection).message(), HasSubstr("--all_rows"));
+  selection.all_rows = true;
+  EXPECT_OK(RunTable(selection));
+  EXPECT_EQ(Sql("SELECT count(*) FROM results"), "2");
+  EXPECT_THAT(out.str(), testing::Not(HasSubstr("not run")));
+}
+
+TEST(RivalChecks, RefuseALearnerThatWouldMisreadTheModel) {
+  const auto replacing = [](const char* trained, const char* tested) {
+    LearnerConfig a, b;
+    a.set_kind(trained);
+    b.set_kind(tested);
+    return CheckReplaces(a, b);
+  };
+  EXPECT_OK(replacing("SIMPLESHOT", "BD_CSPN"));
+  EXPECT_OK(replacing("WDAE", "RFS"));
+  EXPECT_THAT(replacing("WDAE", "SIMPLESHOT").message(), HasSubstr("lacks"));
+  EXPECT_THAT(replacing("FEAT", "SIMPLESHOT").message(), HasSubstr("lacks"));
+  EXPECT_THAT(replacing("MTL", "PROTONET").message(), HasSubstr("would drop"));
+}
+
+TEST_F(Rivals, CropsThatTheBackboneCannotTakeAreRefusedAtOnce) {
+  const auto with = [&](const std::string& more) {
+    return OpenInputs(Tiny("input { size: 32 } learner { kind: RFS } objective "
+                           "{ kind: LDP " +
+                           more),
+                      folder)
+        .status();
+  };
+  EXPECT_OK(with("ldp { crop_size: 16 } }"));
+  EXPECT_THAT(with("ldp { crop_size: 8 } }").message(), HasSubstr("crop_size"));
+  EXPECT_THAT(
+      with("ldp { crop_size: 16 } } backbone { pooling: FLATTEN }").message(),
+      HasSubstr("crop_size"));
+}
+
 TEST(RivalChecks, SayWhereAMethodHasNoMeaning) {
   for (const auto& [config, message] :
        std::vector<std::pair<const char*, const char*>>{
@@ -158,6 +217,11 @@ TEST(RivalChecks, SayWhereAMethodHasNoMeaning) {
             "runs the backbone again"},
            {"learner { kind: MAML } backbone { frozen: true }",
             "backbone.frozen holds"},
+           {"learner { kind: MTL } backbone { frozen: true }",
+            "backbone.frozen holds"},
+           {"learner { kind: PROTOMAML inner_loop { query_statistics: "
+            "TRANSDUCTIVE } } objective { kind: MLMT }",
+            "transductive"},
            {"learner { kind: PPA } objective { kind: ATA }", "PPA holds"},
            {"learner { kind: FEAT } objective { kind: LDP }", "FEAT untrained"},
            {"learner { kind: TADAM } backbone { kind: VIT }",

@@ -1,3 +1,7 @@
+#include <sys/prctl.h>
+
+#include <csignal>
+
 #include "absl/strings/str_format.h"
 #include "experiments/embedded.h"
 #include "fsl/base/status.h"
@@ -42,19 +46,23 @@ absl::Status RunMain(std::span<const std::string> arguments) {
   if (FLAGS_threads == 0 && devices.size() > 1)
     FLAGS_threads = std::max<int>(Cores() / devices.size(), 1);
   FSL_ASSIGN_OR_RETURN(Workspace workspace, WorkspaceFromFlags());
+  if (FLAGS_helper) prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (FLAGS_dry_run)
     return Print(DescribePlan(experiments, selection, workspace));
   for (const std::string& device : std::span(devices).subspan(1)) {
     workspace.helpers.push_back(SameCommand(
-        "run", {"scale", "dataset", "only", "seeds", "set", "save_every"},
+        "run",
+        {"scale", "dataset", "only", "all_rows", "seeds", "set", "save_every"},
         arguments));
     workspace.helpers.back().insert(
         workspace.helpers.back().end(),
         {"--helper", "--device=" + device,
          absl::StrCat("--threads=", FLAGS_threads)});
   }
-  return RunExperiments(experiments, selection, workspace,
-                        FLAGS_helper ? Viewer() : PrintingViewer());
+  const absl::Status status =
+      RunExperiments(experiments, selection, workspace,
+                     FLAGS_helper ? Viewer() : PrintingViewer());
+  return FLAGS_helper && absl::IsCancelled(status) ? absl::OkStatus() : status;
 }
 
 }  // namespace
@@ -71,8 +79,8 @@ an interrupted one goes on. Several devices work side by side, each on its own c
   fsl run table1_mini --dataset=mini_imagenet --only=LLC --seeds=0,1,2
   fsl run mine.textproto --scale=paper --dry_run
   fsl run llc_table7 --set='train { steps: 200 }' --explain)",
-      .flags = WithTrainingFlags(
-          {"scale", "only", "seeds", "dry_run", "explain", "helper"}),
+      .flags = WithTrainingFlags({"scale", "only", "all_rows", "seeds",
+                                  "dry_run", "explain", "helper"}),
       .argument_count = 1,
       .run = RunMain,
       .takes_more = true,

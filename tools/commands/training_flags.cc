@@ -18,6 +18,9 @@
 DEFINE_string(dataset, "",
               "An imported data set to use. In a table it replaces the first "
               "one; OLD=NEW,... replaces any.");
+DEFINE_bool(
+    all_rows, false,
+    "At demo scale, run the rows too that are only quoted to save time.");
 DEFINE_uint32(save_every, 120, "Seconds between saves of a run's state.");
 
 namespace fsl {
@@ -56,7 +59,8 @@ absl::StatusOr<RunConfig> OverridesWithDataset() {
 }
 
 absl::StatusOr<Selection> SelectionFromFlags() {
-  Selection selection{.scale = FLAGS_scale, .only = FLAGS_only};
+  Selection selection{
+      .scale = FLAGS_scale, .only = FLAGS_only, .all_rows = FLAGS_all_rows};
   if (FLAGS_scale.empty())
     selection.scale = FLAGS_dataset.empty() ? "demo" : "small";
   for (const absl::string_view item :

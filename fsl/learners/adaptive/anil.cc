@@ -94,6 +94,7 @@ const RegisteredLearner kMtl({
     .make = Make<Mtl>,
     .has_temperature = true,
     .tied_to_ways = true,
+    .scales_backbone = true,
 });
 
 }  // namespace
