@@ -128,7 +128,7 @@ Held HeldAtPeak(const RunConfig& own, Stage stage) {
                              kForwardOnly * Queries(own.episode())),
             1 + kAdapting * views};
   }
-  const auto [shape, models, name, work] = TrainingDemand(own);
+  const auto [shape, models, name, work, crop_size] = TrainingDemand(own);
   if (!adapts) return {models * (Supports(shape) + Queries(shape)), kTrainer};
   const InnerLoopConfig& loop = own.learner().inner_loop();
   // Second order keeps each step's weights, and one step's forward and backward
