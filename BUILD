@@ -1,6 +1,8 @@
 exports_files([
     ".clang-tidy",
+    "LICENSE",
     "README.md",
+    "results/published.db",
     "docs/methods.md",
     "docs/database.md",
 ])

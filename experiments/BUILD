@@ -26,6 +26,7 @@ OTHERS = [
     "baselines",
     "calibration",
     "everything",
+    "foundation",
     "table1_mini",
 ]
 

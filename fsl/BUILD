@@ -3,7 +3,7 @@
 LAYERS = (
     "base proto config formats packs episodes tracking analysis report " +  # no LibTorch
     "kernels nn data backbones weights importers learners objectives eval train " +
-    "plan run cost cluster workflows"
+    "plan run cost cluster workflows python"
 ).split(" ")
 
 [package_group(

@@ -1,5 +1,7 @@
 load("//third_party:unity.bzl", "LIGHT")
 
+exports_files(["bundle/licences.py"])
+
 # The whole command, for another workspace to link with methods of its own.
 cc_library(
     name = "main",
@@ -46,6 +48,9 @@ genrule(
     ]),
     # Too large to be worth keeping.
     tags = ["no-cache"],
-    tools = ["bundle/pack"],
+    tools = [
+        "bundle/licences.py",
+        "bundle/pack",
+    ],
     visibility = ["//tests/install:__pkg__"],
 )

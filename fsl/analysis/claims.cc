@@ -31,8 +31,11 @@ absl::Status CheckClaim(const Table& table, const Claim& claim) {
   }
   for (const std::string& row : rows) {
     const int place = Place(table.row(), row);
-    if (place < 0 || !table.row(place).has_layer())
-      return InputError("no runnable row is called \"", row, "\".");
+    if (!row.ends_with(kImportedSuffix) &&
+        (place < 0 || !table.row(place).has_layer()))
+      return InputError("no runnable row is called \"", row,
+                        "\". That of another program ends in \"",
+                        kImportedSuffix, "\".");
   }
   for (const std::string& column : columns) {
     if (Place(table.column(), column) < 0)
@@ -45,7 +48,9 @@ absl::Status CheckClaim(const Table& table, const Claim& claim) {
 struct Side {
   Side(const MeasuredTable& table, const std::string& row_label,
        const std::string& column_label)
-      : row(table.rows[Place(table.definition.row(), row_label)]),
+      : row(*std::ranges::find(
+            table.rows, row_label,
+            [](const MeasuredRow& each) { return each.definition.label(); })),
         place(Place(table.definition.column(), column_label)),
         column(table.definition.column(place)),
         cell(row.cells[place]) {}

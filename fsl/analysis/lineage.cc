@@ -42,31 +42,6 @@ absl::StatusOr<RunRecord> ResolveWeights(const Tracker& tracker,
                     id, "` says which.");
 }
 
-const RunRecord* FindStage(const Lineage& lineage, Stage stage) {
-  const auto found = std::ranges::find(lineage, stage, &RunRecord::stage);
-  return found == lineage.end() ? nullptr : &*found;
-}
-
-int64_t TrainingSeed(const Lineage& lineage) {
-  const RunRecord* training = FindStage(lineage, Stage::kTrain);
-  return (training != nullptr ? *training : lineage.front()).seed;
-}
-
-std::map<std::string, std::string> EpisodeFields(const RunRecord& evaluation) {
-  const RunConfig config = StoredConfig(evaluation);
-  const EvalConfig& test = config.eval();
-  return {{"data fingerprint", evaluation.data_fingerprint},
-          {"numerics version", absl::StrCat(evaluation.numerics_version)},
-          {"episode.ways", absl::StrCat(config.episode().ways())},
-          {"episode.shots", absl::StrCat(config.episode().shots())},
-          {"episode.queries", absl::StrCat(config.episode().queries())},
-          {"input.rotated_classes",
-           config.input().rotated_classes() ? "true" : "false"},
-          {"eval.kind", absl::StrCat(EvalConfig::Kind_Name(test.kind()))},
-          {"eval.seed", absl::StrCat(test.seed())},
-          {"eval.split", absl::StrCat(EvalConfig::Split_Name(test.split()))}};
-}
-
 std::string WhyNotPaired(const Lineage& a, const Lineage& b) {
   if (EpisodeFields(a.back()) != EpisodeFields(b.back()))
     return "the two sides met other episodes";

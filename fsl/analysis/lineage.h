@@ -3,8 +3,6 @@
 #ifndef FSL_ANALYSIS_LINEAGE_H_
 #define FSL_ANALYSIS_LINEAGE_H_
 
-#include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -25,14 +23,6 @@ absl::StatusOr<Lineage> ResolveEvaluation(const Tracker& tracker,
 // that it tested.
 absl::StatusOr<RunRecord> ResolveWeights(const Tracker& tracker,
                                          const std::string& id);
-
-// Null if there is none.
-const RunRecord* FindStage(const Lineage& lineage, Stage stage);
-
-int64_t TrainingSeed(const Lineage& lineage);
-
-// All that decides the images of an evaluation's episode i, by name.
-std::map<std::string, std::string> EpisodeFields(const RunRecord& evaluation);
 
 // Why the difference of two evaluations would not be that of their methods.
 // Empty if they can be paired.

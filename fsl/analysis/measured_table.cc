@@ -106,6 +106,25 @@ absl::StatusOr<MeasuredCell> MeasureCell(const Tracker& tracker,
   return cell;
 }
 
+// Gives a table the rows that have cells, and leaves it only such columns.
+void FitToCells(
+    const std::map<std::string, std::map<std::string, Records>>& by_label,
+    Table& table) {
+  std::set<std::string> used;
+  for (const auto& [label, columns] : by_label) {
+    for (const std::string& column : std::views::keys(columns))
+      used.insert(column);
+    if (label.ends_with(kImportedSuffix)) continue;
+    Table::Row& row = *table.add_row();
+    row.set_label(label);
+    row.mutable_layer();
+  }
+  for (const Table::Column& column :
+       std::exchange(*table.mutable_column(), {})) {
+    if (used.contains(column.label())) *table.add_column() = column;
+  }
+}
+
 }  // namespace
 
 int MeasuredCell::FailedSeeds() const {
@@ -162,11 +181,20 @@ absl::StatusOr<MeasuredTable> MeasureTable(const Tracker& tracker,
     by_label[record.row_label][record.column_label].push_back(record);
     table.demo |= IsDemoDataset(record.dataset);
   }
+  if (selection.experiment == kSingleRuns)
+    FitToCells(by_label, table.definition);
   for (Table::Row row : table.definition.row()) {
     if (selection.scale == "demo" && !row.in_demo() &&
         !by_label.contains(row.label()))
       row.clear_layer();
     table.rows.push_back({row});
+  }
+  // A claim may await another program's row.
+  for (const Claim& claim : table.definition.claim()) {
+    for (const Claim::Comparison& compare : claim.compare()) {
+      by_label.try_emplace(compare.row());
+      for (const std::string& than : compare.than()) by_label.try_emplace(than);
+    }
   }
   for (const std::string& label : by_label | std::views::keys) {
     MeasuredRow row;

@@ -8,6 +8,7 @@ unity_library(
     hdrs = ["backbones.h"],
     copts = LIGHT,
     deps = [
+        "//fsl/config",
         "//fsl/nn",
         "//fsl/proto:model_config",
         "//third_party:libtorch",

@@ -33,8 +33,8 @@ inline constexpr BackboneEntry kBackbones[] = {
     {"ResNet-12, as MetaOptNet and FEAT have it", MakeResNet12},
     {"WRN-28-10 with post-activation blocks, as FEAT has it", MakeWrn},
     {"The textbook WRN-28-10", MakeWrn},
-    {"A vision transformer, by default ViT-S/16", MakeVit},
-    {"A ResNet of basic blocks, by default ResNet-10", MakeResNet}};
+    {"A vision transformer, such as DINOv2; by default ViT-S/16", MakeVit},
+    {"A ResNet for ImageNet, by default ResNet-10", MakeResNet}};
 static_assert(std::size(kBackbones) == BackboneConfig::Kind_ARRAYSIZE);
 
 inline std::shared_ptr<const Backbone> MakeBackbone(

@@ -3,6 +3,7 @@
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
+#include <array>
 #include <cstdint>
 
 #include "absl/strings/escaping.h"
@@ -25,6 +26,14 @@ std::string Hasher::Hex() {
   EVP_DigestFinal_ex(context_.get(),
                      reinterpret_cast<unsigned char*>(digest.data()), nullptr);
   return absl::BytesToHexString(digest);
+}
+
+std::string Sha256(std::string_view bytes) {
+  std::array<unsigned char, 32> sum{};
+  EVP_Digest(bytes.data(), bytes.size(), sum.data(), nullptr, EVP_sha256(),
+             nullptr);
+  return absl::BytesToHexString(
+      {reinterpret_cast<const char*>(sum.data()), sum.size()});
 }
 
 }  // namespace fsl

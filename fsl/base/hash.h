@@ -23,6 +23,9 @@ class Hasher {
   std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
 };
 
+// The plain one, as other programs compute it.
+std::string Sha256(std::string_view bytes);
+
 }  // namespace fsl
 
 #endif  // FSL_BASE_HASH_H_

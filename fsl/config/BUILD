@@ -18,6 +18,7 @@ unity_library(
         "fields.h",
         "meaning.h",
         "normalization.h",
+        "resnet_shapes.h",
         "text.h",
     ],
     copts = LIGHT,

@@ -1,17 +1,22 @@
 #include "fsl/config/backbone_name.h"
 
+#include <tuple>
+
 namespace fsl {
 
 std::string BackboneName(const BackboneConfig& config) {
   if (config.kind() == BackboneConfig::CONV4) return "Conv4";
   if (config.kind() == BackboneConfig::RESNET12) return "ResNet-12";
   if (config.kind() == BackboneConfig::RESNET)
-    return "ResNet-" + std::to_string(2 + 8 * config.resnet().blocks());
+    return "ResNet-" + std::to_string(config.resnet().depth());
   if (config.kind() != BackboneConfig::VIT) return "WRN";
   const VitConfig& vit = config.vit();
-  return vit.patch() == 16 && vit.width() == 384 && vit.depth() == 12
-             ? "ViT-S/16"
-             : "ViT";
+  for (const auto& [letter, width, depth] :
+       {std::tuple("S", 384, 12), {"B", 768, 12}, {"L", 1024, 24}}) {
+    if (vit.width() == width && vit.depth() == depth)
+      return std::string("ViT-") + letter + "/" + std::to_string(vit.patch());
+  }
+  return "ViT";
 }
 
 std::string LabelAsRun(std::string label, const std::string& backbone) {

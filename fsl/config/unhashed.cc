@@ -63,6 +63,7 @@ constexpr std::pair<std::string_view, std::string_view> kValues[] = {
     {"fsl.ValidationConfig.episodes", "200"},
     {"fsl.ValidationConfig.times", "5"},
     {"fsl.VitConfig.depth", "12"},
+    {"fsl.VitConfig.epsilon", "1e-06"},
     {"fsl.VitConfig.heads", "6"},
     {"fsl.VitConfig.patch", "16"},
     {"fsl.VitConfig.width", "384"},

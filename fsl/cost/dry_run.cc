@@ -64,6 +64,11 @@ absl::StatusOr<std::string> DescribePlan(
     const Workspace& workspace) {
   FSL_ASSIGN_OR_RETURN(const auto cells,
                        OpenCells(experiments, selection, workspace));
+  return DescribeCells(cells, workspace);
+}
+
+absl::StatusOr<std::string> DescribeCells(std::span<const OpenCell> cells,
+                                          const Workspace& workspace) {
   const absl::StatusOr<Tracker> tracker =
       Tracker::OpenReadOnly(workspace.database);
   if (!absl::IsNotFound(tracker.status()))
@@ -118,8 +123,9 @@ absl::StatusOr<std::string> DescribePlan(
   }
 
   text += absl::StrFormat(
-      "\nAt %s scale: %d cells, %d distinct runs, %d to do%s.\n",
-      selection.scale, cells.size(), numbers.size(), now.runs,
+      "\n%s: %d cells, %d distinct runs, %d to do%s.\n",
+      cells[0].scale.empty() ? "In all" : "At " + cells[0].scale + " scale",
+      cells.size(), numbers.size(), now.runs,
       now.runs > 0 ? ", in " + now.Text() : "");
   if (later.runs > 0) {
     text += absl::StrFormat(

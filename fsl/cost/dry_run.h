@@ -4,6 +4,7 @@
 #include <span>
 
 #include "fsl/plan/plan.h"
+#include "fsl/run/cells.h"
 #include "fsl/run/runner.h"
 
 namespace fsl {
@@ -13,6 +14,9 @@ namespace fsl {
 absl::StatusOr<std::string> DescribePlan(
     std::span<const Experiment> experiments, const Selection& selection,
     const Workspace& workspace);
+
+absl::StatusOr<std::string> DescribeCells(std::span<const OpenCell> cells,
+                                          const Workspace& workspace);
 
 }  // namespace fsl
 

@@ -23,6 +23,15 @@ struct Draw {
   std::vector<int64_t> classes;
 };
 
+// Episode i of a test or of validation has the key's Fork(i). Every run of a
+// data set meets the same validation episodes.
+inline RandomKey TestKey(uint32_t seed) { return RandomKey(seed).Fork("test"); }
+inline RandomKey ValidationKey() { return RandomKey().Fork("validation"); }
+// A task of plain training has this key's Fork("data").Fork(step).Fork(task).
+inline RandomKey TrainingKey(uint32_t seed) {
+  return RandomKey(seed).Fork("train");
+}
+
 Draw DrawEpisode(std::span<const PackClass> classes, const EpisodeConfig& shape,
                  RandomKey key);
 

@@ -57,10 +57,10 @@ unity_library(
         ":layouts",
         ":pictures",
         "//fsl/base",
+        "//fsl/base:http",
         "//fsl/formats",
         "//fsl/packs",
         "//fsl/tracking",
         "//third_party:crypto",
-        "//third_party:curl",
     ],
 )

@@ -1,14 +1,12 @@
 #include "fsl/importers/download.h"
 
-#include <curl/curl.h>
 #include <openssl/evp.h>
 
 #include <array>
-#include <cstdio>
-#include <cstdlib>
-#include <memory>
+#include <fstream>
 
 #include "absl/strings/escaping.h"
+#include "fsl/base/http.h"
 #include "fsl/base/status.h"
 #include "fsl/formats/bytes.h"
 
@@ -17,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr curl_off_t kMaxDownloadBytes = curl_off_t{16} << 30;
+constexpr int64_t kMaxDownloadBytes = int64_t{16} << 30;
 
 // The makers publish no stronger sum. It guards against a broken download.
 absl::StatusOr<std::string> Md5(const fs::path& file) {
@@ -30,30 +28,16 @@ absl::StatusOr<std::string> Md5(const fs::path& file) {
 }
 
 absl::Status Transfer(const std::string& url, const fs::path& file) {
-  const auto close = [](std::FILE* open) { std::fclose(open); };
-  const std::unique_ptr<std::FILE, decltype(close)> out(
-      std::fopen(file.c_str(), "wb"));
-  if (out == nullptr)
-    return InputError("Cannot write ", file.string(),
-                      ". Choose another --data_dir.");
-  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl(
-      curl_easy_init(), curl_easy_cleanup);
-  std::array<char, CURL_ERROR_SIZE> cause{};
-  curl_easy_setopt(curl.get(), CURLOPT_URL, url.c_str());
-  curl_easy_setopt(curl.get(), CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt(curl.get(), CURLOPT_USERAGENT, "fsl");
-  curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, out.get());
-  curl_easy_setopt(curl.get(), CURLOPT_ERRORBUFFER, cause.data());
-  curl_easy_setopt(curl.get(), CURLOPT_FOLLOWLOCATION, 1L);
-  curl_easy_setopt(curl.get(), CURLOPT_FAILONERROR, 1L);
-  curl_easy_setopt(curl.get(), CURLOPT_MAXFILESIZE_LARGE, kMaxDownloadBytes);
-  curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(curl.get(), CURLOPT_LOW_SPEED_TIME, 120L);
-  if (const char* authorities = std::getenv("SSL_CERT_FILE"))
-    curl_easy_setopt(curl.get(), CURLOPT_CAINFO, authorities);
-  if (curl_easy_perform(curl.get()) == CURLE_OK && std::fflush(out.get()) == 0)
-    return absl::OkStatus();
-  return InputError(cause.data(), ".");
+  std::ofstream out(file, std::ios::binary);
+  const auto write = [&](std::string_view bytes) {
+    return !out.write(bytes.data(), std::ssize(bytes)).fail();
+  };
+  const absl::Status got =
+      out ? HttpGet({url, kMaxDownloadBytes}, write).status()
+          : absl::OkStatus();
+  if (out.flush()) return got;
+  return InputError("Cannot write ", file.string(),
+                    ". Choose another --data_dir.");
 }
 
 }  // namespace

@@ -1,10 +1,14 @@
-// Pictures that are read into memory, upright and resized as an import would.
+// Picture files outside any pack, read a few at a time.
 
 #ifndef FSL_IMPORTERS_LOOSE_PICTURES_H_
 #define FSL_IMPORTERS_LOOSE_PICTURES_H_
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "fsl/importers/squares.h"
@@ -12,17 +16,39 @@
 
 namespace fsl {
 
-struct LoosePictures {
-  Pack examples;  // all in test classes
-  Pack queries;   // their files are the paths below the folder
-};
+class LoosePictures {
+ public:
+  // At least two classes, and at most `limit` pictures.
+  static absl::StatusOr<LoosePictures> InClassFolders(
+      const std::filesystem::path& folder, int64_t limit);
+  // One picture, or all below a folder in the order of their paths.
+  static absl::StatusOr<LoosePictures> Below(const std::filesystem::path& path);
 
-// `examples` is a folder of class folders, with at most `limit` pictures.
-// `queries` is one picture, or a folder of them. They share the range of the
-// examples, unless only queries need one.
-absl::StatusOr<LoosePictures> ReadLoosePictures(
-    const std::filesystem::path& examples, int64_t limit,
-    const std::filesystem::path& queries, SquareRecipe recipe);
+  int64_t size() const { return std::ssize(items_); }
+  const std::vector<PackClass>& classes() const { return classes_; }
+  // Its path below the folder.
+  std::string File(int64_t picture) const {
+    return items_[picture].NameIn(listing_->root);
+  }
+
+  // Comes before the two below.
+  void Use(const SquareRecipe& recipe) {
+    loader_ = std::make_unique<SquareLoader>(*listing_, recipe);
+  }
+  std::vector<absl::StatusOr<Square>> Read(std::span<const int64_t> pictures);
+  // Absent until a picture has needed one.
+  std::optional<ValueRange> range() const {
+    return loader_->recipe().decoding.range;
+  }
+
+ private:
+  explicit LoosePictures(Listing listing);
+
+  std::unique_ptr<Listing> listing_;
+  std::vector<PackClass> classes_;
+  std::vector<Item> items_;
+  std::unique_ptr<SquareLoader> loader_;
+};
 
 }  // namespace fsl
 

@@ -68,8 +68,13 @@ absl::StatusOr<Square> LoadSquare(const Item& item,
   const int side = std::min(image.width, image.height);
   const ResizeRule rule = ChooseResizeRule(image.width, image.height,
                                            recipe.size, recipe.ready_made_size);
-  return Square{ApplyResizeRule(std::move(image), rule, recipe.size).pixels,
-                rule, side};
+  Square square{{}, rule, side};
+  for (const Framing& view : recipe.views)
+    std::ranges::copy(ApplyFraming(image, view, recipe.size).pixels,
+                      std::back_inserter(square.pixels));
+  if (recipe.views.empty())
+    square.pixels = ApplyResizeRule(std::move(image), rule, recipe.size).pixels;
+  return square;
 }
 
 // That this process may use.

@@ -15,11 +15,12 @@ namespace fsl {
 struct SquareRecipe {
   int size = 0;
   Decoding decoding;
-  int ready_made_size = 0;  // see ChooseResizeRule
+  int ready_made_size = 0;     // see ChooseResizeRule
+  std::vector<Framing> views;  // in place of that rule
 };
 
 struct Square {
-  std::vector<uint8_t> pixels;
+  std::vector<uint8_t> pixels;  // of each view in turn
   ResizeRule rule;
   int source_side;  // the shorter one
 };

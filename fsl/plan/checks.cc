@@ -6,6 +6,7 @@
 #include "absl/strings/str_replace.h"
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
+#include "fsl/config/resnet_shapes.h"
 #include "fsl/plan/stages.h"
 
 namespace fsl {
@@ -164,6 +165,9 @@ absl::Status CheckConfig(const RunConfig& config) {
   if (full.backbone().vit().width() % full.backbone().vit().heads() != 0) {
     return InputError("backbone.vit.heads must divide backbone.vit.width.");
   }
+  if (ResNetOfDepth(full.backbone().resnet().depth()) == nullptr)
+    return InputError(
+        "backbone.resnet.depth must be 10, 18, 34, 50, 101 or 152.");
   return CheckLearner(full);
 }
 

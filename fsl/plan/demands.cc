@@ -24,6 +24,11 @@ bool Trains(const RunConfig& config) {
          EntryOf(config.objective()).ignores_learner;
 }
 
+bool UsesTrainingClasses(const RunConfig& config) {
+  return (Trains(config) && config.train().steps() > 0) ||
+         EntryOf(config.learner()).base_classes != LearnerEntry::kNothing;
+}
+
 const PretrainingEntry& EntryOf(const PretrainConfig& config) {
   return RegisteredPretraining::All().at(config.objective());
 }
@@ -57,10 +62,6 @@ int64_t CountImages(const std::vector<PackClass>& classes) {
   int64_t images = 0;
   for (const PackClass& c : classes) images += c.count;
   return images;
-}
-
-RandomKey TestKey(const RunConfig& config) {
-  return RandomKey(config.eval().seed()).Fork("test");
 }
 
 int TestSteps(const RunConfig& config) {

@@ -19,6 +19,8 @@ EpisodeConfig TrainingShape(const RunConfig& config);
 StepDemand TrainingDemand(const RunConfig& config);
 // Whether training has anything to do.
 bool Trains(const RunConfig& config);
+// Whether the training stage looks at an image.
+bool UsesTrainingClasses(const RunConfig& config);
 const PretrainingEntry& EntryOf(const PretrainConfig& config);
 // One shot, and up to 15 queries.
 EpisodeConfig PretrainValidationShape(const PretrainConfig& config,
@@ -26,8 +28,6 @@ EpisodeConfig PretrainValidationShape(const PretrainConfig& config,
 int64_t PretrainSteps(const PretrainConfig& config, const Pack& pack);
 std::vector<PackClass> EvalClasses(const EvalConfig& config, const Pack& pack);
 int64_t CountImages(const std::vector<PackClass>& classes);
-// Test episode i is drawn from this key's Fork(i).
-RandomKey TestKey(const RunConfig& config);
 // Inner steps in testing.
 int TestSteps(const RunConfig& config);
 bool HasWeightsFile(const RunConfig& config);

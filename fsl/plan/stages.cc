@@ -105,6 +105,7 @@ RunConfig Effective(RunConfig config) {
     config.clear_pretrain();
     config.mutable_pretrain()->set_epochs(0);
   }
+  config.mutable_input()->clear_photo();
   if (config.input().normalization() != InputConfig::CUSTOM) {
     config.mutable_input()->clear_mean();
     config.mutable_input()->clear_deviation();

@@ -10,14 +10,9 @@
 #include "fsl/packs/pack.h"
 #include "fsl/plan/demands.h"  // IWYU pragma: export
 #include "fsl/proto/config.pb.h"
-#include "fsl/tracking/records.h"
+#include "fsl/tracking/records.h"  // IWYU pragma: export
 
 namespace fsl {
-
-// Part of every run's id. Raise it with any change that alters the results of
-// the same settings by more than rounding, so that old runs are not taken for
-// new ones.
-inline constexpr int kNumericsVersion = 2;
 
 std::vector<Stage> Stages(const RunConfig& config);
 

@@ -65,7 +65,7 @@ double WorkPerImage(const RunConfig& own) {
       return pixels * 57800 * std::pow(b.wrn().widen(), 2);
     case BackboneConfig::RESNET:
       return pixels * b.resnet().width() *
-             (37 + b.resnet().width() * (4.5 * b.resnet().blocks() - 0.75));
+             (37 + b.resnet().width() * (0.5 * b.resnet().depth() - 1));
     case BackboneConfig::VIT: {
       const double tokens = 1 + pixels / std::pow(b.vit().patch(), 2),
                    d = b.vit().width();

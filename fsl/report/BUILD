@@ -1,6 +1,13 @@
+load("//third_party:proto.bzl", "cc_proto")
 load("//third_party:unity.bzl", "LIGHT", "unity_library")
 
 package(default_visibility = ["//fsl:after_report"])
+
+cc_proto(
+    name = "event",
+    src = "event.proto",
+    visibility = ["//visibility:private"],
+)
 
 unity_library(
     name = "report",
@@ -8,6 +15,7 @@ unity_library(
     hdrs = glob(["*.h"]),
     copts = LIGHT,
     deps = [
+        ":event",
         "//fsl/analysis",
         "//fsl/base",
         "//fsl/config",

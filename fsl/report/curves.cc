@@ -58,7 +58,8 @@ absl::StatusOr<Sheet> CurvesSheet(const Tracker& tracker,
               .panel_width = 3.8,
               .panel_height = 2.2};
   std::set<std::vector<std::string>> drawn;
-  for (const auto id : {&CellRecord::pretrain_id, &CellRecord::train_id}) {
+  for (const auto id : {&CellRecord::pretrain_id, &CellRecord::train_id,
+                        &CellRecord::eval_id}) {
     for (const MeasuredRow& row : table.rows) {
       for (int i = 0; i < table.definition.column_size(); ++i) {
         std::vector<std::string> runs;

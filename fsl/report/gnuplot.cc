@@ -31,7 +31,7 @@ set linetype 6 lc rgb '#56b4e9' pt 15
 set linetype cycle 6
 )";
 
-std::string Script(const Sheet& sheet, bool svg) {
+std::string Script(const Sheet& sheet, const fs::path& format) {
   const int count = std::ssize(sheet.panels);
   const int across = std::clamp(sheet.across, 1, count),
             down = (count + across - 1) / across;
@@ -42,10 +42,15 @@ std::string Script(const Sheet& sheet, bool svg) {
       down * sheet.panel_height + kHeaderInches + kLineInches * caption.size();
   const double share = sheet.panel_height / height;
   std::string script =
-      svg ? absl::StrFormat(
-                "set terminal svg size %.0f,%.0f standalone font 'sans,11' "
-                "background 'white'",
-                96 * width, 96 * height)
+      format == ".svg" ? absl::StrFormat(
+                             "set terminal svg size %.0f,%.0f standalone font "
+                             "'sans,11' background 'white'",
+                             96 * width, 96 * height)
+      : format == ".png"
+          ? absl::StrFormat(
+                "set terminal pngcairo size %.0f,%.0f font 'sans,11' fontscale "
+                "1.5 linewidth 1.5",
+                160 * width, 160 * height)
           : absl::StrFormat("set terminal pdfcairo size %f,%f font 'sans,11'",
                             width, height);
   absl::StrAppend(&script, " noenhanced\n", kStyle, "set multiplot\n");
@@ -97,12 +102,12 @@ std::string DataBlock(std::string_view name, const Points& points) {
 
 absl::StatusOr<std::string> SheetSvg(const fs::path& gnuplot,
                                      const Sheet& sheet) {
-  return Run(gnuplot, Script(sheet, true));
+  return Run(gnuplot, Script(sheet, ".svg"));
 }
 
 absl::Status DrawSheet(const fs::path& gnuplot, const Sheet& sheet,
                        const fs::path& file) {
-  const std::string script = Script(sheet, file.extension() == ".svg");
+  const std::string script = Script(sheet, file.extension());
   if (const auto picture = Run(gnuplot, script); picture.ok())
     return WriteFileAtomically(file, {*picture});
   const std::string kept = file.string() + ".gnuplot";

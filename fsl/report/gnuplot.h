@@ -32,7 +32,7 @@ struct Sheet {
 absl::StatusOr<std::string> SheetSvg(const std::filesystem::path& gnuplot,
                                      const Sheet& sheet);
 
-// Writes `file`, whose extension is .svg or .pdf.
+// Writes `file`, whose extension is .svg, .png or .pdf.
 absl::Status DrawSheet(const std::filesystem::path& gnuplot, const Sheet& sheet,
                        const std::filesystem::path& file);
 

@@ -19,7 +19,7 @@ constexpr char kPreamble[] = R"(\documentclass[a4paper]{article}
 \makeatletter
 \def\UTFviii@undefined@err#1{\PackageWarning{fsl}{A character prints as ?}?}
 \makeatother
-\newcommand\fslmeasured[1]{\textbf{#1}}
+\newcommand\fslmeasured[1]{#1}
 \newcommand\fsldemo[1]{\textcolor{orange!70!black}{\textsf{#1}}}
 \newcommand\fslimported[1]{\textcolor{violet}{#1}}
 \newcommand\fslpublished[1]{\textcolor{black!65}{\textit{#1}}}
@@ -36,8 +36,36 @@ constexpr char kPreamble[] = R"(\documentclass[a4paper]{article}
 
 )";
 
+std::string LatexRow(const Line& line) {
+  const auto append = [](std::string* out, const Entry& entry) {
+    *out += entry.mark == Mark::kPlain || entry.text.empty()
+                ? EscapeLatex(entry.text)
+                : absl::StrCat("\\fsl", Name(entry.mark), "{",
+                               EscapeLatex(entry.text), "}");
+  };
+  return absl::StrJoin(line, " & ", append) + " \\\\\n";
+}
+
+std::string LongTable(const Tabular& table) {
+  const size_t columns = table.header.size();
+  std::string text = absl::StrCat(
+      "{\\small\\begin{longtable}[l]{l", std::string(columns - 1, 'r'),
+      "}\n\\toprule\n", LatexRow(table.header), "\\endhead\n");
+  for (const auto& [title, lines] : table.sections) {
+    text += "\\midrule\n";
+    if (!title.empty()) {
+      absl::StrAppend(&text, "\\multicolumn{", columns, "}{l}{\\textsl{",
+                      EscapeLatex(title), "}} \\\\*\n");
+    }
+    for (const Line& line : lines) text += LatexRow(line);
+  }
+  return text + "\\bottomrule\n\\end{longtable}}\n";
+}
+
+}  // namespace
+
 // Braces keep a sign from joining the next one, or a command before it.
-std::string Escape(std::string_view text) {
+std::string EscapeLatex(std::string_view text) {
   std::string plain(text);
   for (char& c : plain) c = absl::ascii_iscntrl(c) ? ' ' : c;
   return absl::StrReplaceAll(plain, {{"\\", R"(\textbackslash{})"},
@@ -64,61 +92,35 @@ std::string Escape(std::string_view text) {
                                      {kDetail, R"(\quad )"}});
 }
 
-std::string LatexRow(const Line& line) {
-  const auto append = [](std::string* out, const Entry& entry) {
-    *out += entry.mark == Mark::kPlain || entry.text.empty()
-                ? Escape(entry.text)
-                : absl::StrCat("\\fsl", Name(entry.mark), "{",
-                               Escape(entry.text), "}");
-  };
-  return absl::StrJoin(line, " & ", append) + " \\\\\n";
-}
-
-std::string LongTable(const Tabular& table) {
-  const size_t columns = table.header.size();
-  std::string text = absl::StrCat(
-      "{\\small\\begin{longtable}[l]{l", std::string(columns - 1, 'r'),
-      "}\n\\toprule\n", LatexRow(table.header), "\\endhead\n");
-  for (const auto& [title, lines] : table.sections) {
-    text += "\\midrule\n";
-    if (!title.empty()) {
-      absl::StrAppend(&text, "\\multicolumn{", columns, "}{l}{\\textsl{",
-                      Escape(title), "}} \\\\*\n");
-    }
-    for (const Line& line : lines) text += LatexRow(line);
-  }
-  return text + "\\bottomrule\n\\end{longtable}}\n";
-}
-
-}  // namespace
-
 std::string Latex(const Document& document) {
   const absl::Overload render{
       [](const Heading& heading) {
         return absl::StrCat(
             heading.level > 2 ? "\\subsection*{" : "\\section*{",
-            Escape(heading.text), "}\n");
+            EscapeLatex(heading.text), "}\n");
       },
-      [](const Paragraph& paragraph) { return Escape(paragraph.text) + "\n"; },
+      [](const Paragraph& paragraph) {
+        return EscapeLatex(paragraph.text) + "\n";
+      },
       [](const Note& note) {
         std::string text;
         for (const Span& span : Spans(note)) {
           absl::StrAppend(&text, "{", span.code ? "\\ttfamily{}" : "",
-                          span.bold ? "\\bfseries{}" : "", Escape(span.text),
-                          "}");
+                          span.bold ? "\\bfseries{}" : "",
+                          EscapeLatex(span.text), "}");
         }
         return text + "\n";
       },
       [](const Items& list) {
         std::string text = "\\begin{itemize}\\setlength\\itemsep{0pt}\n";
         for (const std::string& item : list.items)
-          absl::StrAppend(&text, "\\item ", Escape(item), "\n");
+          absl::StrAppend(&text, "\\item ", EscapeLatex(item), "\n");
         return text + "\\end{itemize}\n";
       },
       [](const Code& code) {
         std::string text = "{\\footnotesize\\ttfamily\\parskip=0pt\n";
         for (const std::string_view line : absl::StrSplit(code.text, '\n'))
-          absl::StrAppend(&text, Escape(line), "\\par\n");
+          absl::StrAppend(&text, EscapeLatex(line), "\\par\n");
         return text + "}\n";
       },
       [](const Tabular& table) {

@@ -50,6 +50,12 @@ absl::StatusOr<std::string> Report(const Tracker& tracker,
     FSL_ASSIGN_OR_RETURN(const QueryResult rows, CellRows(tables));
     return QueryCsv(rows);
   }
+  if (request.format == kLatexTables) {
+    std::string text;
+    for (const MeasuredTable& table : tables)
+      text += LatexTable(*ChosenRows(table));
+    return text;
+  }
   Document all;
   for (const MeasuredTable& table : tables) {
     FSL_ASSIGN_OR_RETURN(const Document document, TableDocument(table));

@@ -13,7 +13,8 @@ namespace fsl {
 
 enum class ReportFormat : uint8_t {
   kMarkdown,
-  kLatex,
+  kLatex,  // a whole document
+  kLatexTables,
   kCsv,
   kClaimsCsv,
   kHtml

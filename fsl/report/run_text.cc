@@ -30,6 +30,19 @@ std::string Section(std::string_view title, const Grid& grid) {
   return grid.size() == 1 ? "" : Section(title, MarkdownTable(grid));
 }
 
+// Of the weights that the last run made or tested.
+std::string CheckpointText(const Lineage& chain, const Store& store) {
+  const RunRecord& run =
+      chain[chain.size() -
+            (chain.size() > 1 && chain.back().stage == Stage::kEval ? 2 : 1)];
+  if (run.weights_hash.empty()) return "";
+  const std::filesystem::path file = store.Finished(run.id, run.weights_hash);
+  std::error_code absent;
+  const uintmax_t bytes = std::filesystem::file_size(file, absent);
+  return absent ? "not in the folder checkpoints"
+                : absl::StrFormat("%s (%.2f MB)", file.string(), bytes / 1e6);
+}
+
 std::string Overview(const RunRecord& run, const Store& store) {
   return absl::StrCat(
       "## Run ", EscapeMarkdown(run.id), "\n\n", Field("Summary", run.summary),
@@ -137,10 +150,15 @@ absl::StatusOr<std::string> RunText(const Tracker& tracker,
   FSL_ASSIGN_OR_RETURN(const auto cells, tracker.CellsUsing(run.id));
   FSL_ASSIGN_OR_RETURN(const auto attempts, tracker.Attempts(run.id));
   const Store store = Store::Beside(tracker.path());
-  return absl::StrCat(Overview(run, store), ResultsText(summaries),
-                      ChainText(chain, store), CurvesText(run, points),
-                      CellsText(cells), AttemptsText(attempts),
-                      Section("Config", CodeBlock(run.config)));
+  FSL_ASSIGN_OR_RETURN(const auto labels, tracker.LabelsOf(run.id));
+  const std::string checkpoint = CheckpointText(chain, store);
+  return absl::StrCat(
+      Overview(run, store), Field("Name", labels.name),
+      Field("Tags", absl::StrJoin(labels.tags, ", ")),
+      checkpoint.empty() ? "" : "- Checkpoint: " + checkpoint + "\n",
+      ResultsText(summaries), ChainText(chain, store), CurvesText(run, points),
+      CellsText(cells), AttemptsText(attempts),
+      Section("Config", CodeBlock(run.config)));
 }
 
 std::string RunLines(const Lineage& runs,

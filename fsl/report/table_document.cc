@@ -226,17 +226,22 @@ void AddBenchmarkNotes(const MeasuredTable& table, Document& document) {
 
 std::string ScaleNote(const TableSelection& selection, const Table& table) {
   if (selection.scale == "paper" || table.sweep()) return "";
+  // A table with recipes of its own describes them in its note.
+  const bool own_recipes =
+      table.has_base() && std::ranges::count(table.base().use(), "scales") == 0;
   if (selection.scale == "small") {
-    // A table with recipes of its own describes them in its note.
-    if (table.has_base() &&
-        std::ranges::count(table.base().use(), "scales") == 0)
-      return "";
+    if (own_recipes) return "";
     return "At small scale, rows fine-tune a small, briefly pre-trained "
            "network, and all seeds share it. Compare rows with each "
            "other, not with the published figures; `--scale=paper` follows the "
            "papers' protocol.";
   }
   const std::string run = "    " + RunCommand(selection.experiment, table);
+  if (own_recipes && table.claim().empty()) {
+    return "**These demo figures say nothing about a method.** Run the table "
+           "on real data:\n\n" +
+           run + " --dataset=NAME";
+  }
   return absl::StrCat(
       "**These demo figures are not the papers' experiment, and say nothing "
       "about their claims.** "

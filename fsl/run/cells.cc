@@ -67,7 +67,7 @@ CellRecord RecordOf(const OpenCell& cell, const Chain& chain) {
                                   cell.inputs->pack(stage), nullptr));
   }
   record.recipe = RecipeHash(planned);
-  record.backbone = BackboneName(cell.config.backbone());
+  record.backbone = BackboneName(cell.inputs->config.backbone());
   for (const RunRecord& run : chain.runs) {
     (run.stage == Stage::kPretrain ? record.pretrain_id
      : run.stage == Stage::kTrain  ? record.train_id
@@ -92,6 +92,9 @@ absl::Status SavePlans(std::span<const Cell> cells, const Workspace& workspace,
 // Reports show only the rows of the table that was saved last under a name.
 static absl::Status CheckReplacement(const Experiment& experiment,
                                      const Tracker& tracker) {
+  if (experiment.name == kSingleRuns)
+    return InputError(experiment.file, ": the name ", kSingleRuns,
+                      " is taken. Rename the file, or give it as NAME=FILE.");
   FSL_ASSIGN_OR_RETURN(const auto cells, tracker.Cells(experiment.name));
   std::set<std::string> kept, hidden;
   for (const CellRecord& cell : cells) {

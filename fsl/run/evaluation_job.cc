@@ -47,11 +47,14 @@ absl::StatusOr<RunOutcome> Time(const Job& job, const Model& model,
 absl::StatusOr<RunOutcome> Test(const Job& job, const Learner& learner,
                                 const Checkpoint& trained, Observer& observer) {
   const EvalConfig& config = job.config.eval();
-  const Evaluation evaluation{
-      job.config.episode(),     config.episodes(),
-      TestKey(job.config),      config.views(),
-      config.augment(),         trained.step,
-      !config.allow_collapse(), IsTransductive(job.config.learner())};
+  const Evaluation evaluation{job.config.episode(),
+                              config.episodes(),
+                              TestKey(job.config.eval().seed()),
+                              config.views(),
+                              config.augment(),
+                              trained.step,
+                              !config.allow_collapse(),
+                              IsTransductive(job.config.learner())};
   const std::filesystem::path file = job.store.Unfinished(job.id);
   Checkpoint state;
   if (std::filesystem::exists(file)) {

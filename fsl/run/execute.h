@@ -39,7 +39,7 @@ absl::Status Caught(const std::function<absl::Status()>& work);
 // that has failed its check as "failed_check/NAME".
 absl::StatusOr<RunOutcome> Execute(const Job& job, Observer& observer);
 
-// Of pretrain.weights, once they are known to fit the backbone.
+// Of pretrain.weights.
 struct PretrainedFacts {
   std::string digest;
   std::set<std::string> classes;  // that they are known to be trained on
@@ -49,7 +49,9 @@ struct PretrainedFacts {
   std::optional<std::string> stated;
   std::vector<std::string> notes;
 };
-absl::StatusOr<PretrainedFacts> ExamineWeightsFile(const RunConfig& config);
+absl::StatusOr<PretrainedFacts> ExamineWeightsFile(const std::string& weights);
+// Whether they fit the backbone.
+absl::Status CheckWeightsFit(const RunConfig& config);
 
 }  // namespace fsl
 

@@ -1,5 +1,6 @@
 #include "fsl/run/frozen.h"
 
+#include <ATen/Version.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/stack.h>
 #include <c10/core/GradMode.h>
@@ -8,9 +9,12 @@
 #include <list>
 #include <numeric>
 
+#include "fsl/base/hash.h"
+#include "fsl/base/log.h"
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
 #include "fsl/run/jobs.h"
+#include "fsl/tracking/identity.h"
 #include "fsl/weights/checkpoint.h"
 
 namespace fsl {
@@ -35,6 +39,44 @@ at::Tensor EmbedClass(const Backbone& backbone, const Model& model,
   return at::cat(parts);
 }
 
+struct Rows {
+  int64_t first, count;
+};
+
+// [rows, d]. `file` has those of the first classes, and gets the others.
+absl::StatusOr<at::Tensor> KeptFeatures(const Job& job,
+                                        const Backbone& backbone,
+                                        const Model& model,
+                                        const Loader& loader, Rows rows,
+                                        const std::filesystem::path& file,
+                                        const Tick& tick) {
+  Checkpoint state =
+      LoadCheckpoint(file, at::Device(job.device)).value_or(Checkpoint());
+  at::Tensor& features = state.model.weights["features"];
+  if (!features.defined())
+    features = model.weights.begin()->second.new_zeros(
+        {rows.count, backbone.features()});
+  const std::vector<PackClass>& classes = loader.classes();
+  Bulletin bulletin;
+  auto saved = std::chrono::steady_clock::now();
+  while (state.step < std::ssize(classes)) {
+    const PackClass& c = classes[state.step++];
+    features.narrow(0, c.first - rows.first, c.count)
+        .copy_(EmbedClass(backbone, model, loader, c));
+    bulletin.Post(absl::StrCat("Embedded ", state.step, " of ", classes.size(),
+                               " classes"));
+    const absl::Status status = tick(0);
+    const auto now = std::chrono::steady_clock::now();
+    if (!status.ok() || state.step == std::ssize(classes) ||
+        now - saved >= job.save_interval) {
+      FSL_RETURN_IF_ERROR(SaveCheckpoint(state, file));
+      saved = now;
+    }
+    FSL_RETURN_IF_ERROR(status);
+  }
+  return features;
+}
+
 }  // namespace
 
 bool ReadsFrozenFeatures(const RunConfig& config) {
@@ -57,7 +99,8 @@ absl::StatusOr<Loader> FrozenLoader(const Job& job, const Model& model,
 
   std::string key = absl::StrCat(
       WeightsHash(WithPrefix(model, "encoder.")), job.pack.info().fingerprint,
-      Canonical(config.input()), Canonical(config.backbone()), job.device);
+      Canonical(config.input()), Canonical(config.backbone()), job.device,
+      at::get_cpu_capability(), kNumericsVersion);
   for (const PackClass& c : classes)
     absl::StrAppend(&key, " ", c.first, "+", c.count);
   // Never destroyed, since a GPU may be gone before it.
@@ -65,13 +108,10 @@ absl::StatusOr<Loader> FrozenLoader(const Job& job, const Model& model,
   auto found =
       std::ranges::find(kept, key, [](const auto& each) { return each.first; });
   if (found == kept.end()) {
-    at::Tensor features =
-        model.weights.begin()->second.new_zeros({rows, backbone->features()});
-    for (const PackClass& c : classes) {
-      features.narrow(0, c.first - first, c.count)
-          .copy_(EmbedClass(*backbone, model, loader, c));
-      FSL_RETURN_IF_ERROR(tick(0));
-    }
+    FSL_ASSIGN_OR_RETURN(
+        const at::Tensor features,
+        KeptFeatures(job, *backbone, model, loader, {first, rows},
+                     job.store.Features(Hasher().Add(key).Hex()), tick));
     if (kept.size() == kKeptSplits) kept.pop_front();
     found = kept.emplace(kept.end(), key, features);
   }

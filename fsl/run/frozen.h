@@ -13,7 +13,7 @@ namespace fsl {
 bool ReadsFrozenFeatures(const RunConfig& config);
 
 // A loader of `classes` that holds their features, if the learner reads such
-// and they fit in kCacheBytes. The process keeps the last few for later runs.
+// and they fit in kCacheBytes. The store keeps them for later runs.
 absl::StatusOr<Loader> FrozenLoader(const Job& job, const Model& model,
                                     const std::vector<PackClass>& classes,
                                     const Tick& tick);

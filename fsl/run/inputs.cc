@@ -7,6 +7,7 @@
 #include "fsl/base/log.h"
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
+#include "fsl/config/text.h"
 #include "fsl/packs/catalog.h"
 #include "fsl/packs/rotated.h"
 #include "fsl/plan/checks.h"
@@ -20,6 +21,26 @@ namespace {
 void InformOnce(const std::string& message, bool is_warning) {
   thread_local std::set<std::string> said;
   if (said.insert(message).second) Inform(message, is_warning);
+}
+
+// Many cells share a large file, so what `work` makes of it is kept.
+template <typename Work>
+auto OncePerFile(const std::string& weights, const std::string& more,
+                 const Work& work) {
+  thread_local std::map<std::string, decltype(work())> done;
+  std::error_code of_hub;
+  const auto changed = std::filesystem::last_write_time(weights, of_hub);
+  const std::string key =
+      absl::StrCat(changed.time_since_epoch().count(), " ", weights, " ", more);
+  if (const auto found = done.find(key);
+      found != done.end() && found->second.ok())
+    return found->second;
+  return done[key] = work();
+}
+
+absl::StatusOr<PretrainedFacts> FactsOf(const RunConfig& config) {
+  const std::string& weights = config.pretrain().weights();
+  return OncePerFile(weights, "", [&] { return ExamineWeightsFile(weights); });
 }
 
 // Settings that no shape betrays. Those that the weights cannot do without are
@@ -38,6 +59,7 @@ absl::Status CheckSuits(const RunConfig& config, const PretrainedFacts& given) {
                                       {"input.deviation[2]", true},
                                       {"input.bgr", true},
                                       {"backbone.vit.heads", true},
+                                      {"backbone.vit.epsilon", false},
                                       {"input.size", false},
                                       {"backbone.pooling", false}}) {
     if (ours[field] == theirs[field] || theirs[field].empty()) continue;
@@ -55,8 +77,9 @@ absl::Status CheckSuits(const RunConfig& config, const PretrainedFacts& given) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Inputs> Checked(RunConfig config, const Pack& train,
+absl::StatusOr<Inputs> Checked(const RunConfig& written, const Pack& train,
                                const Pack& test) {
+  FSL_ASSIGN_OR_RETURN(RunConfig config, WithStatedNetwork(written));
   if (config.input().size() == 0)
     config.mutable_input()->set_size(train.info().size);
   Inputs inputs{config, train, test};
@@ -65,7 +88,12 @@ absl::StatusOr<Inputs> Checked(RunConfig config, const Pack& train,
   }
   PretrainedFacts given;
   if (HasWeightsFile(config)) {
-    FSL_ASSIGN_OR_RETURN(given, ExamineWeightsFile(config));
+    FSL_ASSIGN_OR_RETURN(given, FactsOf(config));
+    FSL_RETURN_IF_ERROR(OncePerFile(
+        config.pretrain().weights(),
+        absl::StrCat(ToText(config.backbone()), config.input().size(),
+                     config.pretrain().weights_digest()),
+        [&] { return CheckWeightsFit(config); }));
     if (!given.notes.empty())
       InformOnce(
           config.pretrain().weights() + ": " + absl::StrJoin(given.notes, " "),
@@ -74,8 +102,11 @@ absl::StatusOr<Inputs> Checked(RunConfig config, const Pack& train,
     inputs.config.mutable_pretrain()->set_weights_digest(given.digest);
   }
   std::set<std::string> trained = given.classes;
-  for (const PackClass& c : train.Classes(Split::kTrain))
-    trained.insert(c.name);
+  if (UsesTrainingClasses(config) ||
+      (config.pretrain().epochs() > 0 && !HasWeightsFile(config))) {
+    for (const PackClass& c : train.Classes(Split::kTrain))
+      trained.insert(c.name);
+  }
   FSL_RETURN_IF_ERROR(CheckUnseen(config, test, trained));
   inputs.may_have_seen_test_classes =
       MayHaveSeenTestClasses(config, test, trained, given.unknown_classes);
@@ -83,6 +114,20 @@ absl::StatusOr<Inputs> Checked(RunConfig config, const Pack& train,
 }
 
 }  // namespace
+
+absl::StatusOr<RunConfig> WithStatedNetwork(const RunConfig& config) {
+  if (!HasWeightsFile(config) || config.backbone().has_kind()) return config;
+  FSL_ASSIGN_OR_RETURN(const PretrainedFacts given, FactsOf(config));
+  // A config without a kind describes a Conv4 already.
+  if (given.config.backbone().kind() == BackboneConfig::CONV4) return config;
+  RunConfig merged;
+  *merged.mutable_backbone() = given.config.backbone();
+  merged.mutable_backbone()->clear_frozen();
+  *merged.mutable_input() = given.config.input();
+  Override(config, merged);
+  FSL_RETURN_IF_ERROR(Within(config.pretrain().weights(), CheckConfig(merged)));
+  return merged;
+}
 
 absl::StatusOr<Pack> OpenAs(const InputConfig& input,
                             const std::filesystem::path& data_dir,

@@ -30,6 +30,10 @@ absl::StatusOr<Pack> OpenAs(const InputConfig& input,
                             const std::filesystem::path& data_dir,
                             const std::string& name);
 
+// A config that names no kind of backbone takes the backbone and the input of
+// its weights, under its own settings.
+absl::StatusOr<RunConfig> WithStatedNetwork(const RunConfig& config);
+
 // Opens the data and any pretrained file, and checks that they serve every
 // stage. A missing data set is kNotFound.
 absl::StatusOr<Inputs> OpenInputs(const RunConfig& config,

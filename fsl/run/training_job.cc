@@ -13,6 +13,9 @@
 namespace fsl {
 namespace {
 
+// A larger frozen backbone is stored once, not with each of its heads.
+constexpr uintmax_t kMaxCopiedBytes = 8 << 20;
+
 // What pre-training and training differ in.
 struct Setup {
   std::shared_ptr<const Objective> objective;
@@ -30,7 +33,7 @@ Setup SetupOf(const Job& job) {
     const TrainConfig& own = config.train();
     return {ObjectiveOf(config, classes),
             own.optimizer(),
-            RandomKey(own.seed()).Fork("train"),
+            TrainingKey(own.seed()),
             own.steps(),
             own.validation(),
             config.episode()};
@@ -67,8 +70,7 @@ absl::StatusOr<Checkpoint> Start(const Job& job, const Setup& setup,
 absl::StatusOr<Loader> PrepareTraining(const Job& job, const Checkpoint& parent,
                                        Checkpoint& start, const Tick& tick) {
   const LearnerEntry::Base base = EntryOf(job.config.learner()).base_classes;
-  if (base == LearnerEntry::kNothing && job.config.train().steps() == 0)
-    return MakeLoader(job, Split::kTrain);
+  if (!UsesTrainingClasses(job.config)) return MakeLoader(job, Split::kTrain);
   FSL_ASSIGN_OR_RETURN(
       Loader loader,
       FrozenLoader(job, start.model, job.pack.Classes(Split::kTrain), tick));
@@ -134,16 +136,20 @@ absl::Status Monitor(const Job& job, const Model& model, int64_t step,
 
 }  // namespace
 
-absl::StatusOr<PretrainedFacts> ExamineWeightsFile(const RunConfig& config) {
-  FSL_ASSIGN_OR_RETURN(const Pretrained given, PretrainedBackbone(config));
+absl::Status CheckWeightsFit(const RunConfig& config) {
+  return PretrainedBackbone(config).status();
+}
+
+absl::StatusOr<PretrainedFacts> ExamineWeightsFile(const std::string& weights) {
+  FSL_ASSIGN_OR_RETURN(const Pretrained given, ReadPretrained(weights));
   PretrainedFacts facts{given.digest,
                         given.checkpoint.classes,
                         given.checkpoint.unknown_classes,
                         {},
                         given.stated,
                         given.notes};
-  FSL_RETURN_IF_ERROR(ParseText(given.checkpoint.config,
-                                config.pretrain().weights(), facts.config));
+  FSL_RETURN_IF_ERROR(
+      ParseText(given.checkpoint.config, weights, facts.config));
   return facts;
 }
 
@@ -163,6 +169,9 @@ absl::StatusOr<RunOutcome> RunTraining(const Job& job, Observer& observer) {
         parent, LoadCheckpoint(job.parent_checkpoint, at::Device(job.device)));
   }
   FSL_ASSIGN_OR_RETURN(Checkpoint start, Start(job, setup, parent));
+  if (job.config.backbone().frozen() && !job.parent_checkpoint.empty() &&
+      std::filesystem::file_size(job.parent_checkpoint) > kMaxCopiedBytes)
+    start.backbone_file = job.parent_checkpoint.filename();
   // A store that cannot be written shows now, not after the work.
   FSL_RETURN_IF_ERROR(SaveCheckpoint(start, job.store.Unfinished(job.id)));
   FSL_RETURN_IF_ERROR(observer.Begin(start.step));
@@ -175,10 +184,9 @@ absl::StatusOr<RunOutcome> RunTraining(const Job& job, Observer& observer) {
   };
   const auto validate = [&](const Model& model,
                             int64_t step) -> absl::StatusOr<double> {
-    // Every run of a data set meets the same validation episodes.
     const Evaluation evaluation{.shape = setup.validation_shape,
                                 .episodes = setup.validation.episodes(),
-                                .key = RandomKey().Fork("validation"),
+                                .key = ValidationKey(),
                                 .step = step,
                                 .refuse_collapse = false};
     FSL_ASSIGN_OR_RETURN(const Loader loader,
@@ -209,7 +217,10 @@ absl::StatusOr<RunOutcome> RunTraining(const Job& job, Observer& observer) {
   FSL_ASSIGN_OR_RETURN(Checkpoint chosen, Train(training, start, observer));
   chosen.classes = parent.classes;
   chosen.unknown_classes = parent.unknown_classes;
-  for (const PackClass& c : train.classes()) chosen.classes.insert(c.name);
+  chosen.backbone_file = start.backbone_file;
+  if (job.stage == Stage::kPretrain || UsesTrainingClasses(job.config)) {
+    for (const PackClass& c : train.classes()) chosen.classes.insert(c.name);
+  }
   return Finish(job, chosen);
 }
 

@@ -3,8 +3,10 @@
 #ifndef FSL_TRACKING_IDENTITY_H_
 #define FSL_TRACKING_IDENTITY_H_
 
+#include <map>
 #include <string>
 
+#include "absl/status/status.h"
 #include "fsl/proto/config.pb.h"
 #include "fsl/tracking/records.h"
 
@@ -23,6 +25,17 @@ std::string RecipeHash(const Lineage& lineage);
 
 // Whether a query's answer in this run depends on the other queries.
 bool IsTransductive(const RunRecord& run);
+
+// Null if there is none.
+const RunRecord* FindStage(const Lineage& lineage, Stage stage);
+
+int64_t TrainingSeed(const Lineage& lineage);
+
+// All that decides the images of an evaluation's episode i, by name.
+std::map<std::string, std::string> EpisodeFields(const RunRecord& evaluation);
+
+// For what a user calls a run or a method. `what` starts the message.
+absl::Status CheckLabel(std::string_view what, const std::string& label);
 
 }  // namespace fsl
 

@@ -11,6 +11,11 @@
 
 namespace fsl {
 
+// Part of every run's id. Raise it with any change that alters the results of
+// the same settings by more than rounding, so that old runs are not taken for
+// new ones.
+inline constexpr int kNumericsVersion = 2;
+
 enum class Stage : uint8_t { kPretrain, kTrain, kEval };
 enum class RunStatus : uint8_t { kRunning, kDone, kFailed, kInterrupted };
 
@@ -109,6 +114,9 @@ struct RunOutcome {
   Arrays arrays;
   bool may_have_seen_test_classes = false;
 };
+
+// The experiment that holds each evaluation made outside a table.
+inline constexpr char kSingleRuns[] = "single_runs";
 
 enum class CellStatus : uint8_t { kDone, kFailed, kMissing };
 

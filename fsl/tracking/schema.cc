@@ -9,6 +9,7 @@
 #include "fsl/base/status.h"
 #include "fsl/tracking/gaps.h"
 #include "fsl/tracking/schema_steps.h"
+#include "fsl/tracking/single_runs.h"
 
 namespace fsl {
 namespace {
@@ -52,13 +53,14 @@ absl::Status Upgrade(Database& database) {
   return database.Transaction([&] {
     // Another process may have been first.
     FSL_ASSIGN_OR_RETURN(int64_t version, VersionOf(database));
-    const bool has_gaps = version < 2;
+    const bool has_gaps = version < 2, has_single_runs = version >= 3;
     for (; version < kSchemaVersion; ++version)
       FSL_RETURN_IF_ERROR(database.Script(kSchemaSteps[version]));
     FSL_RETURN_IF_ERROR(database.Script(
         absl::StrCat(kViews, "PRAGMA application_id = ", kApplicationId,
                      "; PRAGMA user_version = ", kSchemaVersion)));
-    return has_gaps ? FillGaps(database) : absl::OkStatus();
+    if (has_gaps) FSL_RETURN_IF_ERROR(FillGaps(database));
+    return has_single_runs ? absl::OkStatus() : AddAllSingleRuns(database);
   });
 }
 

@@ -160,8 +160,19 @@ UPDATE runs SET may_have_seen_test_classes = 1
 WHERE config LIKE '%allow_training_classes: true%';
 )sql";
 
-// Version 3 changes the views alone.
-inline constexpr const char* kSchemaSteps[] = {kVersion1, kVersion2, ""};
+// With no reference to `runs`, whose rows a merge replaces.
+inline constexpr char kVersion3[] = R"sql(
+CREATE TABLE names (
+  run_id TEXT NOT NULL PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE) WITHOUT ROWID;
+
+CREATE TABLE tags (
+  run_id TEXT NOT NULL,
+  tag TEXT NOT NULL,
+  PRIMARY KEY (run_id, tag)) WITHOUT ROWID;
+)sql";
+
+inline constexpr const char* kSchemaSteps[] = {kVersion1, kVersion2, kVersion3};
 
 // Made anew after the last step. `cell_seeds` holds the one rule for which
 // figures belong to a table: a seed is stale if the table now asks for another

@@ -46,6 +46,10 @@ struct Store {
   std::filesystem::path Retraining(const std::string& id) const {
     return folder / (id + "." + database + ".again");
   }
+  // A frozen backbone's features, which can be computed again.
+  std::filesystem::path Features(const std::string& digest) const {
+    return folder / "features" / (digest.substr(0, 32) + ".ckpt");
+  }
   std::filesystem::path LeaseOf(const std::string& id) const {
     return folder / "leases" / id;
   }

@@ -22,6 +22,8 @@ absl::StatusOr<std::vector<RunRecord>> SelectRuns(const Database& database,
 absl::StatusOr<Lineage> SelectLineage(const Database& database,
                                       const RunRecord& run);
 
+absl::Status InsertCell(Database& database, const CellRecord& cell);
+
 }  // namespace fsl
 
 #endif  // FSL_TRACKING_STORED_RUNS_H_

@@ -53,7 +53,7 @@ class Tracker {
   absl::StatusOr<std::optional<RunRecord>> FindRun(const std::string& id) const;
   // As far back as the database has them. Never empty.
   absl::StatusOr<Lineage> ReadLineage(const RunRecord& run) const;
-  // An error unless exactly one run's id starts so.
+  // The run of that name, or else the only one whose id starts so.
   absl::StatusOr<RunRecord> ResolveRun(const std::string& id_or_prefix) const;
   // Oldest first.
   absl::StatusOr<std::vector<Attempt>> Attempts(const std::string& id) const;
@@ -78,6 +78,24 @@ class Tracker {
   absl::StatusOr<std::vector<RunRecord>> RunsLike(const RunRecord& run) const;
   // Their values have six digits.
   absl::StatusOr<Arrays> RunArrays(const std::string& id) const;
+
+  // An empty name removes the run's. A name is that of one run.
+  absl::Status NameRun(const std::string& id, const std::string& name);
+  absl::Status TagRun(const std::string& id, const std::string& tag,
+                      bool has_it);
+  struct Labels {
+    std::string name;
+    std::vector<std::string> tags;
+  };
+  absl::StatusOr<Labels> LabelsOf(const std::string& id) const;
+  // With their cells. The caller names their descendants too.
+  absl::Status DeleteRuns(std::span<const std::string> ids);
+
+  // Gives a finished evaluation a cell in kSingleRuns, unless it has one in any
+  // table. A new row's label starts with `title`, or else with the run's
+  // summary.
+  absl::Status AddSingleRun(const RunRecord& evaluation,
+                            const std::string& title = "");
 
   // Replaces the experiment's table, and keeps its cells.
   absl::Status SaveTable(const std::string& experiment, const Table& table);

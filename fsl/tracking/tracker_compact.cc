@@ -19,6 +19,8 @@ WHERE (experiment, scale, variant, row_label, column_label, data_fingerprint) NO
 DELETE FROM runs WHERE id NOT IN (
   SELECT value FROM cells, json_each(json_array(pretrain_id, train_id, eval_id))
   WHERE value IS NOT NULL);
+DELETE FROM names WHERE run_id NOT IN (SELECT id FROM runs);
+DELETE FROM tags WHERE run_id NOT IN (SELECT id FROM runs);
 DELETE FROM arrays;
 DELETE FROM step_metrics WHERE step % 20 != 0 AND metric NOT LIKE 'val/%';
 UPDATE attempts SET host = '';

@@ -33,6 +33,9 @@ WHERE a.status = 'done' AND b.status = 'done' AND (
 ORDER BY id)sql";
 
 constexpr char kTablesAndCells[] = R"sql(
+INSERT OR IGNORE INTO main.names SELECT * FROM other.names;
+INSERT OR IGNORE INTO main.tags SELECT * FROM other.tags;
+
 DELETE FROM taken;
 INSERT INTO taken SELECT experiment FROM other.experiments AS b
 WHERE NOT EXISTS (

@@ -47,7 +47,8 @@ absl::StatusOr<RunRecord> Tracker::ResolveRun(
   FSL_ASSIGN_OR_RETURN(
       const std::vector<std::string> ids,
       database_.Select("SELECT id FROM runs WHERE ?1 != '' AND "
-                       "substr(id, 1, length(?1)) = ?1 ORDER BY id LIMIT 4",
+                       "substr(id, 1, length(?1)) = ?1 UNION SELECT run_id "
+                       "FROM names WHERE name = ?1 ORDER BY id LIMIT 4",
                        {id_or_prefix},
                        [](const SqlRow& row) { return row.Text("id"); }));
   if (ids.size() > 1) {

@@ -15,6 +15,7 @@
 #include "fsl/proto/table.pb.h"
 #include "fsl/tracking/database.h"
 #include "fsl/tracking/records.h"
+#include "fsl/tracking/stored_runs.h"
 #include "fsl/tracking/tracker.h"
 
 namespace fsl {
@@ -39,6 +40,18 @@ absl::Status AddRow(Database& database, const std::string& experiment,
          entry.has_published_ci95() ? entry.published_ci95() : kNull}));
   }
   return absl::OkStatus();
+}
+
+absl::Status AddSingleColumns(const Database& database, Table& table) {
+  return database.ForEach(
+      "SELECT column_label, max(metric = 'epoch_time') AS timed FROM cells "
+      "JOIN run_metrics ON run_id = eval_id "
+      "WHERE experiment = ? GROUP BY 1 ORDER BY 1",
+      {kSingleRuns}, [&](const SqlRow& row) {
+        Table::Column& column = *table.add_column();
+        column.set_label(row.Text("column_label"));
+        if (row.Integer("timed") != 0) column.set_metric("epoch_time");
+      });
 }
 
 CellRecord ReadCell(const SqlRow& row) {
@@ -88,6 +101,21 @@ absl::Status Tracker::SaveTable(const std::string& experiment,
   });
 }
 
+absl::Status InsertCell(Database& database, const CellRecord& cell) {
+  return database.Execute(
+      "REPLACE INTO cells (experiment, row_label, column_label, scale, "
+      "variant, dataset, data_fingerprint, benchmark, numerics_version, "
+      "seed, status, message, pretrain_id, train_id, eval_id, recipe, "
+      "backbone) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+      "nullif(?, ''), nullif(?, ''), nullif(?, ''), ?, ?)",
+      {cell.experiment, cell.row_label, cell.column_label, cell.scale,
+       cell.variant, cell.dataset, cell.data_fingerprint, cell.benchmark,
+       cell.numerics_version, cell.seed, Name(cell.status), cell.message,
+       cell.pretrain_id, cell.train_id, cell.eval_id, cell.recipe,
+       cell.backbone});
+}
+
 absl::Status Tracker::SaveCell(const CellRecord& cell) {
   return database_.Transaction([&] {
     FSL_RETURN_IF_ERROR(database_.Execute(
@@ -96,18 +124,7 @@ absl::Status Tracker::SaveCell(const CellRecord& cell) {
         "(?, ?, ?, ?, ?, ?) AND (status = 'missing' OR data_fingerprint = '')",
         {cell.experiment, cell.scale, cell.variant, cell.row_label,
          cell.column_label, cell.seed}));
-    return database_.Execute(
-        "REPLACE INTO cells (experiment, row_label, column_label, scale, "
-        "variant, dataset, data_fingerprint, benchmark, numerics_version, "
-        "seed, status, message, pretrain_id, train_id, eval_id, recipe, "
-        "backbone) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-        "nullif(?, ''), nullif(?, ''), nullif(?, ''), ?, ?)",
-        {cell.experiment, cell.row_label, cell.column_label, cell.scale,
-         cell.variant, cell.dataset, cell.data_fingerprint, cell.benchmark,
-         cell.numerics_version, cell.seed, Name(cell.status), cell.message,
-         cell.pretrain_id, cell.train_id, cell.eval_id, cell.recipe,
-         cell.backbone});
+    return InsertCell(database_, cell);
   });
 }
 
@@ -149,7 +166,11 @@ absl::StatusOr<Table> Tracker::LoadTable(const std::string& experiment) const {
         names.empty() ? "" : ", which has ", absl::StrJoin(names, ", ")));
   }
   Table table;
-  if (ParseStoredText(definitions.front(), table)) return table;
+  if (ParseStoredText(definitions.front(), table)) {
+    if (experiment == kSingleRuns)
+      FSL_RETURN_IF_ERROR(AddSingleColumns(database_, table));
+    return table;
+  }
   return absl::DataLossError(
       absl::StrCat(file, ": cannot read the table of '", experiment,
                    "'; run the experiment again to store it anew"));

@@ -17,6 +17,7 @@ unity_library(
     deps = [
         ":checkpoint_proto",
         "//fsl/base",
+        "//fsl/base:http",
         "//fsl/config",
         "//fsl/formats",
         "//fsl/nn",

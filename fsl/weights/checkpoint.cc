@@ -37,7 +37,12 @@ void Store(const Weights& weights, StoredTensors& to) {
   }
 }
 
-void Store(const Model& model, int64_t step, stored::Model& to) {
+void Store(Model model, int64_t step, bool with_backbone, stored::Model& to) {
+  for (Weights* part : {&model.weights, &model.statistics}) {
+    std::erase_if(*part, [&](const auto& tensor) {
+      return !with_backbone && tensor.first.starts_with("encoder.");
+    });
+  }
   Store(model.weights, *to.mutable_weights());
   Store(model.statistics, *to.mutable_statistics());
   to.set_step(step);
@@ -66,9 +71,11 @@ Model Restore(const stored::Model& from, at::Device device) {
 absl::Status SaveCheckpoint(const Checkpoint& checkpoint,
                             const std::filesystem::path& path) {
   stored::Checkpoint message;
-  Store(checkpoint.model, checkpoint.step, *message.mutable_model());
+  const bool whole = checkpoint.backbone_file.empty();
+  if (!whole) message.set_backbone_file(checkpoint.backbone_file);
+  Store(checkpoint.model, checkpoint.step, whole, *message.mutable_model());
   Store(checkpoint.optimizer, *message.mutable_optimizer());
-  Store(checkpoint.best, checkpoint.best_step, *message.mutable_best());
+  Store(checkpoint.best, checkpoint.best_step, whole, *message.mutable_best());
   message.set_best_accuracy(checkpoint.best_accuracy);
   message.mutable_classes()->Assign(checkpoint.classes.begin(),
                                     checkpoint.classes.end());
@@ -93,8 +100,8 @@ bool IsCheckpoint(std::string_view start_of_file) {
   return start_of_file.starts_with(kMagic);
 }
 
-absl::StatusOr<Checkpoint> LoadCheckpoint(const std::filesystem::path& path,
-                                          at::Device device) {
+static absl::StatusOr<Checkpoint> LoadOneFile(const std::filesystem::path& path,
+                                              at::Device device) {
   FSL_ASSIGN_OR_RETURN(const std::string content, ReadFile(path, kMaxBytes));
   const size_t line_end = std::min(content.find('\n'), content.size());
   const std::string_view line = std::string_view(content).substr(0, line_end);
@@ -125,7 +132,27 @@ absl::StatusOr<Checkpoint> LoadCheckpoint(const std::filesystem::path& path,
                     {message.classes().begin(), message.classes().end()},
                     message.unknown_classes(),
                     message.config(),
-                    scores};
+                    scores,
+                    message.backbone_file()};
+}
+
+absl::StatusOr<Checkpoint> LoadCheckpoint(const std::filesystem::path& path,
+                                          at::Device device) {
+  FSL_ASSIGN_OR_RETURN(Checkpoint checkpoint, LoadOneFile(path, device));
+  if (checkpoint.backbone_file.empty()) return checkpoint;
+  const absl::StatusOr<Checkpoint> other =
+      LoadOneFile(path.parent_path() / checkpoint.backbone_file, device);
+  if (!other.ok()) {
+    return InputError(path.string(), " takes its backbone from ",
+                      checkpoint.backbone_file,
+                      " beside it, which is gone or damaged. Restore that, or "
+                      "delete both and their runs will be done again.");
+  }
+  const Model backbone = WithPrefix(other->model, "encoder.");
+  checkpoint.model = Merge(checkpoint.model, backbone);
+  if (checkpoint.best_accuracy >= 0)
+    checkpoint.best = Merge(checkpoint.best, backbone);
+  return checkpoint;
 }
 
 std::string WeightsHash(const Model& model) {

@@ -31,6 +31,9 @@ struct Checkpoint {
   std::string config;            // a RunConfig as text
   // Of an unfinished evaluation: each metric's episodes so far.
   std::map<std::string, std::vector<double>> scores;
+  // If set, the backbone is that of this file in the same folder, and is not
+  // stored again.
+  std::string backbone_file;
 };
 
 // Atomic: an interrupted save leaves the old file.

@@ -1,6 +1,7 @@
 #include "fsl/weights/foreign_names.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <ranges>
 
@@ -12,13 +13,14 @@
 #include "absl/strings/strip.h"
 #include "fsl/formats/bytes.h"
 #include "fsl/weights/foreign_shapes.h"
+#include "fsl/weights/timm_names.h"
 
 namespace fsl {
 namespace {
 
 constexpr char kSupported[] =
-    "Take a Conv4, ResNet-12 or WRN of FEAT, Unicorn-MAML or LibFewShot, or a "
-    "plain ViT of timm.";
+    "Take a DINOv2, a plain ViT or ResNet, or a Conv4, ResNet-12 or WRN of "
+    "FEAT, Unicorn-MAML or LibFewShot.";
 
 // A backbone has both tensors, under one prefix.
 struct Signature {
@@ -34,19 +36,13 @@ constexpr Signature kSignatures[] = {
 // By a part of a tensor's name. The first that fits is right.
 constexpr std::pair<std::string_view, const char*> kOtherNetworks[] = {
     {"relative_position_bias", "a Swin or BEiT transformer"},
-    {"layer_scale1.", "DINOv2 in the layout of transformers"},
-    {"embeddings.cls_token", "a ViT in the layout of transformers"},
-    {"embedder.embedder.", "a ResNet in the layout of transformers"},
     {"class_embedding", "CLIP"},
-    {"class_token", "a ViT in torchvision's layout"},
-    {"ls1.gamma", "a ViT with layer scale, such as DINOv2"},
-    {"reg_token", "a ViT with registers"},
-    {"register_tokens", "a ViT with registers"},
+    {"mlp.w12.", "a ViT with SwiGLU, such as DINOv2's giant"},
+    {"rope_embed.", "a ViT with rotary positions, such as DINOv3"},
     {"dist_token", "a distilled DeiT"},
     {"norm_pre.", "a ViT with a norm before its blocks, such as CLIP's"},
     {"fc_norm.", "a ViT that averages its patches"},
     {"attn_pool.", "a ViT that pools by attention"},
-    {"layer4.1.conv1.", "a ResNet-18 or a deeper one"},
     {"conv_dw.", "a ConvNeXt, EfficientNet or MobileNet"},
     {"denseblock1.", "a DenseNet"},
     {"features.0.", "a network of torchvision, such as VGG or MobileNet"},
@@ -121,8 +117,8 @@ struct Renamer {
     if (prefix == "encoder." && absl::ConsumePrefix(&name, "fc."))
       return has_one_vector ? "" : absl::StrCat("head.linear.", name);
     for (const std::string_view head :
-         {"head.", "fc.", "classifier.", "masked_embed", "mask_token",
-          "temperature", "logit_scale"}) {
+         {"head.", "heads.", "pooler.", "fc.", "classifier.", "masked_embed",
+          "mask_token", "temperature", "logit_scale"}) {
       if (absl::StartsWithIgnoreCase(name, head)) return "";
     }
     // Its blocks count from 1.
@@ -135,6 +131,18 @@ struct Renamer {
   bool has_one_vector, is_libfewshot;
 };
 
+// Some ViTs have positions for their patches alone.
+void PlaceClassToken(TensorFile& file) {
+  const auto found = file.tensors.find("encoder.pos_embed");
+  if (found == file.tensors.end()) return;
+  auto& [shape, values] = found->second;
+  if (shape.size() != 3 || shape[0] != 1 || values.empty() ||
+      std::fmod(std::sqrt(shape[1]), 1) != 0)
+    return;
+  ++shape[1];
+  values.insert(values.begin(), shape[2], 0);
+}
+
 }  // namespace
 
 bool IsOfBackbone(std::string_view name) {
@@ -144,6 +152,7 @@ bool IsOfBackbone(std::string_view name) {
 }
 
 ForeignNetwork UseOurNames(TensorFile& file) {
+  UseTimmNames(file);
   Names names;
   for (const std::string& name : std::views::keys(file.tensors)) {
     if (name.ends_with("num_batches_tracked")) continue;
@@ -175,6 +184,7 @@ ForeignNetwork UseOurNames(TensorFile& file) {
     }
   }
   file.tensors = std::move(renamed);
+  PlaceClassToken(file);
 
   ForeignNetwork network{GuessConfig(file, rename.is_libfewshot)};
   if (!file.entry.empty())

@@ -1,5 +1,5 @@
-// How FEAT, Unicorn-MAML, LibFewShot, FewTURE and timm name their tensors, and
-// what network those names and shapes mean.
+// How FEAT, Unicorn-MAML, LibFewShot, FewTURE and the model hubs name their
+// tensors, and what network those names and shapes mean.
 
 #ifndef FSL_WEIGHTS_FOREIGN_NAMES_H_
 #define FSL_WEIGHTS_FOREIGN_NAMES_H_

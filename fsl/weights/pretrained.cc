@@ -13,6 +13,7 @@
 #include "fsl/config/text.h"
 #include "fsl/formats/bytes.h"
 #include "fsl/weights/foreign_names.h"
+#include "fsl/weights/hub.h"
 #include "fsl/weights/model_folder.h"
 
 namespace fsl {
@@ -33,9 +34,9 @@ absl::StatusOr<Pretrained> OfForeign(const std::filesystem::path& path,
                                      TensorFile& file) {
   ForeignNetwork network;
   FSL_RETURN_IF_ERROR(Parse(path, [&] { network = UseOurNames(file); }));
-  const std::filesystem::path beside = path.parent_path() / "config.json";
-  FSL_ASSIGN_OR_RETURN(const bool stated,
-                       ApplyTimmConfig(beside, network.config));
+  FSL_ASSIGN_OR_RETURN(const std::filesystem::path beside,
+                       ApplyModelConfigs(path.parent_path(), network.config));
+  const bool stated = !beside.empty();
   Pretrained given{
       .checkpoint = {.unknown_classes = true, .config = ToText(network.config)},
       .notes = network.notes};
@@ -43,14 +44,13 @@ absl::StatusOr<Pretrained> OfForeign(const std::filesystem::path& path,
       InputConfig::Normalization_Name(network.config.input().normalization());
   if (stated) given.stated = "input.";
   given.normalization_note =
-      stated
-          ? absl::StrCat("Took the normalization ", normalization, " from ",
-                         beside.string(), ".")
-          : absl::StrCat("Assumed the normalization ", normalization,
-                         network.config.backbone().has_vit()
-                             ? ", with no config.json to say; timm's default "
-                               "ViTs need HALF."
-                             : ".");
+      stated ? absl::StrCat("Took the normalization ", normalization, " from ",
+                            beside.string(), ".")
+             : absl::StrCat("Assumed the normalization ", normalization,
+                            network.config.backbone().has_vit()
+                                ? ", with no config file to say; Google's "
+                                  "ViTs, timm's default, need HALF."
+                                : ".");
   return given;
 }
 
@@ -91,7 +91,13 @@ absl::StatusOr<Pretrained> FromTensors(const std::filesystem::path& path,
 }  // namespace
 
 absl::StatusOr<Pretrained> ReadPretrained(const std::filesystem::path& path) {
-  FSL_ASSIGN_OR_RETURN(const std::filesystem::path file, WeightsFileOf(path));
+  const bool of_hub = IsHubId(path);
+  FSL_ASSIGN_OR_RETURN(
+      const std::filesystem::path place,
+      of_hub ? FetchModel(path) : absl::StatusOr<std::filesystem::path>(path));
+  if (std::error_code none; std::filesystem::is_directory(place, none))
+    FSL_RETURN_IF_ERROR(LayoutOf(place).status());
+  FSL_ASSIGN_OR_RETURN(const std::filesystem::path file, WeightsFileOf(place));
   FSL_ASSIGN_OR_RETURN(const Mapping mapped, MapDownload(file));
   Pretrained given{.stated = ""};
   if (IsCheckpoint(mapped.bytes())) {
@@ -101,6 +107,9 @@ absl::StatusOr<Pretrained> ReadPretrained(const std::filesystem::path& path) {
   } else {
     FSL_ASSIGN_OR_RETURN(given, FromTensors(file, mapped.bytes()));
   }
+  // A hub's model is as its maker states it.
+  if (of_hub) given.notes.clear();
+  if (of_hub && given.stated) given.normalization_note.clear();
   given.digest = Hasher().Add(mapped.bytes()).Hex();
   return given;
 }

@@ -25,7 +25,7 @@ struct Pretrained {
   std::string normalization_note;  // where that of such a file comes from
 };
 
-// A file, or a model's folder.
+// A file, a model's folder, or its id on the hub.
 absl::StatusOr<Pretrained> ReadPretrained(const std::filesystem::path& path);
 
 // `pattern` with the values of `given`. Any mismatch of names or shapes is an

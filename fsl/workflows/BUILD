@@ -16,6 +16,7 @@ unity_library(
         "//fsl/importers",
         "//fsl/importers:pictures",
         "//fsl/learners",
+        "//fsl/nn",
         "//fsl/packs",
         "//fsl/plan",
         "//fsl/proto:config",

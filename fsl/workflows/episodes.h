@@ -13,17 +13,24 @@
 namespace fsl {
 
 // Gives `write` CSV with a row for each image of each episode. Its `image` is a
-// place in the NumPy array that goes to `images`, unless that is empty.
+// place in the NumPy array that goes to `images`. `views` gets the supports as
+// the learner saw them. Either may be empty.
 absl::Status ExportEpisodes(
     const std::string& run, const std::filesystem::path& images,
-    const Workspace& workspace,
+    const std::filesystem::path& views, const Workspace& workspace,
     const std::function<void(const std::string&)>& write);
 
-// Stores a CSV file's accuracies as evaluations by `method`, one for each run
+struct ImportOfScores {
+  std::string method;
+  bool replaces = false;
+  bool met_views = false;  // the exported ones
+};
+
+// Stores a CSV file's accuracies as evaluations, one for each run
 // and seed that it names, and gives them a row in each table that uses the run.
 // Stores nothing unless all of the file is sound, and says what it stored.
 absl::StatusOr<std::string> ImportEpisodes(const std::filesystem::path& file,
-                                           const std::string& method,
+                                           const ImportOfScores& options,
                                            const Workspace& workspace);
 
 }  // namespace fsl

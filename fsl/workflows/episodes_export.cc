@@ -2,9 +2,11 @@
 #include <ranges>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "fsl/analysis/lineage.h"
 #include "fsl/base/files.h"
 #include "fsl/base/status.h"
+#include "fsl/data/loader.h"
 #include "fsl/episodes/sampling.h"
 #include "fsl/plan/stages.h"
 #include "fsl/report/query_text.h"
@@ -14,17 +16,62 @@
 namespace fsl {
 namespace {
 
-// NumPy's format 1.0: bytes of the shape [images, size, size, 3].
+constexpr int64_t kMaxViewBytes = int64_t{8} << 30;
+
+// NumPy's format 1.0, for bytes.
+std::string ArrayHeader(const std::vector<int64_t>& shape) {
+  constexpr std::string_view kStart("\x93NUMPY\x01\x00\x76\x00", 10);
+  return absl::StrFormat(
+      "%s%-117s\n", kStart,  // 0x76 bytes
+      absl::StrFormat("{'descr': '|u1', 'fortran_order': False, 'shape': (%s)}",
+                      absl::StrJoin(shape, ", ")));
+}
+
+// [episodes, views, supports, size, size, 3]
+absl::Status WriteViews(const RunConfig& config, const Pack& pack,
+                        const std::filesystem::path& file) {
+  const EvalConfig& eval = config.eval();
+  const int64_t size = config.input().size(),
+                supports =
+                    int64_t{config.episode().ways()} * config.episode().shots();
+  if (1.0 * eval.episodes() * eval.views() * supports * ImageBytes(size) >
+      kMaxViewBytes)
+    return InputError(
+        "--views would pass 8 GiB. Export a run of fewer episodes; its first "
+        "ones are the same.");
+  InputConfig in_bytes = config.input();
+  in_bytes.set_bgr(false);
+  in_bytes.set_normalization(InputConfig::CUSTOM);
+  in_bytes.mutable_mean()->Clear();
+  in_bytes.mutable_deviation()->Clear();
+  for (int c = 0; c < 3; ++c) {
+    in_bytes.add_mean(0);
+    in_bytes.add_deviation(1.0 / 255);
+  }
+  const Loader loader(pack, EvalClasses(eval, pack), in_bytes, at::kCPU);
+  std::string array =
+      ArrayHeader({eval.episodes(), eval.views(), supports, size, size, 3});
+  for (int i = 0; i < eval.episodes(); ++i) {
+    const RandomKey key = TestKey(eval.seed()).Fork(i);
+    const at::Tensor views =
+        loader
+            .SupportViews(DrawEpisode(loader.classes(), config.episode(), key),
+                          eval.views(), eval.augment(), key.Fork("views"))
+            .round()
+            .clamp(0, 255)
+            .to(at::kByte);
+    array.append(static_cast<const char*>(views.const_data_ptr()),
+                 views.nbytes());
+  }
+  return WriteFileAtomically(file, {array});
+}
+
+// [images, size, size, 3]
 absl::Status WriteArray(const Pack& pack, const std::vector<PackClass>& classes,
                         const std::filesystem::path& file) {
-  constexpr std::string_view kStart("\x93NUMPY\x01\x00\x76\x00", 10);
   const int size = pack.info().size;
-  const std::string header = absl::StrFormat(
-      "%-117s\n",  // 0x76 bytes
-      absl::StrFormat("{'descr': '|u1', 'fortran_order': False, "
-                      "'shape': (%d, %d, %d, 3)}",
-                      CountImages(classes), size, size));
-  std::vector<std::string_view> parts = {kStart, header};
+  const std::string header = ArrayHeader({CountImages(classes), size, size, 3});
+  std::vector<std::string_view> parts = {header};
   for (const PackClass& c : classes) {
     parts.emplace_back(
         reinterpret_cast<const char*>(pack.Pixels(c.first).data()),
@@ -50,8 +97,8 @@ void WriteEpisodes(const std::string& id, const RunConfig& config,
   }
   write("run,episode,role,label,class,image,file\n");
   for (int64_t i = 0; i < config.eval().episodes(); ++i) {
-    const Draw draw =
-        DrawEpisode(classes, config.episode(), TestKey(config).Fork(i));
+    const Draw draw = DrawEpisode(classes, config.episode(),
+                                  TestKey(config.eval().seed()).Fork(i));
     for (const auto& [role, images] :
          {std::pair("support", draw.support), {"query", draw.query}}) {
       for (int64_t j = 0; j < std::ssize(images); ++j) {
@@ -67,10 +114,12 @@ void WriteEpisodes(const std::string& id, const RunConfig& config,
 
 absl::Status ExportEpisodes(
     const std::string& run, const std::filesystem::path& images,
-    const Workspace& workspace,
+    const std::filesystem::path& views, const Workspace& workspace,
     const std::function<void(const std::string&)>& write) {
-  if (!images.empty() && images.extension() != ".npy")
-    return InputError("--images=", images.string(), " must end in .npy.");
+  for (const std::filesystem::path& file : {images, views}) {
+    if (!file.empty() && file.extension() != ".npy")
+      return InputError(file.string(), " must end in .npy.");
+  }
   FSL_ASSIGN_OR_RETURN(const Tracker tracker,
                        Tracker::OpenReadOnly(workspace.database));
   FSL_ASSIGN_OR_RETURN(const Lineage lineage, ResolveEvaluation(tracker, run));
@@ -89,6 +138,7 @@ absl::Status ExportEpisodes(
                       test.id, ". Import the earlier one, under any name.");
   }
   const std::vector<PackClass> classes = EvalClasses(config.eval(), pack);
+  if (!views.empty()) FSL_RETURN_IF_ERROR(WriteViews(config, pack, views));
   if (!images.empty()) FSL_RETURN_IF_ERROR(WriteArray(pack, classes, images));
   WriteEpisodes(test.id, config, pack, classes, write);
   return absl::OkStatus();

@@ -8,6 +8,7 @@
 #include "fsl/learners/learner.h"
 #include "fsl/plan/checks.h"
 #include "fsl/run/jobs.h"
+#include "fsl/weights/model_folder.h"
 #include "fsl/weights/pretrained.h"
 #include "fsl/workflows/loaded_model.h"
 
@@ -18,8 +19,7 @@ namespace fs = std::filesystem;
 
 absl::StatusOr<Pretrained> ReadModel(const std::string& model,
                                      const Workspace& workspace) {
-  if (fs::exists(model) ||
-      model.find_first_not_of("0123456789abcdef") != model.npos) {
+  if (!NamesARun(model, workspace)) {
     FSL_ASSIGN_OR_RETURN(Pretrained given, ReadPretrained(model));
     if (!given.checkpoint.config.empty()) return given;
     return InputError(model,
@@ -36,6 +36,16 @@ absl::StatusOr<Pretrained> ReadModel(const std::string& model,
 }
 
 }  // namespace
+
+bool NamesARun(const std::string& model, const Workspace& workspace) {
+  std::error_code absent;
+  if (fs::is_regular_file(model, absent) || model.find('/') != model.npos)
+    return false;
+  const absl::StatusOr<Tracker> tracker =
+      Tracker::OpenReadOnly(workspace.database);
+  return (tracker.ok() && tracker->ResolveRun(model).ok()) ||
+         (!fs::exists(model, absent) && !HasWeightsExtension(model));
+}
 
 absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
                                       const Workspace& workspace) {
@@ -60,11 +70,17 @@ absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
   config.clear_pretrain();
   config.clear_train();
   config.mutable_backbone()->clear_frozen();
-  FSL_RETURN_IF_ERROR(
-      Within("--set", CheckApplies(choice.overrides, {&config, 1})));
+  RunConfig of_runs = choice.overrides;
+  of_runs.mutable_input()->clear_photo();
+  FSL_RETURN_IF_ERROR(Within("--set", CheckApplies(of_runs, {&config, 1})));
   FSL_RETURN_IF_ERROR(Within(choice.model, CheckConfig(config)));
   FSL_RETURN_IF_ERROR(
       Within(choice.model, CheckReplaces(trained, config.learner())));
+  if (const BackboneConfig& b = config.backbone();
+      b.kind() == BackboneConfig::VIT &&
+      config.input().size() % b.vit().patch() != 0)
+    return InputError("input.size must be a multiple of the patch, ",
+                      b.vit().patch(), ".");
   if (BackboneOf(config)->side() < 1)
     return InputError(
         "input.size does not suit the backbone. Leave it as it was.");
@@ -87,6 +103,7 @@ absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
   FSL_RETURN_IF_ERROR(Within(choice.model, model.status()));
   checkpoint.model = *model;
   checkpoint.config = ToText(config);
+  checkpoint.backbone_file.clear();
   return LoadedModel{config, checkpoint, given.notes};
 }
 
@@ -103,6 +120,7 @@ absl::StatusOr<std::string> SaveModel(const ModelChoice& choice,
                            : SaveCheckpoint)(checkpoint, file));
   RunConfig start;
   *start.mutable_input() = config.input();
+  start.mutable_input()->clear_photo();
   *start.mutable_backbone() = config.backbone();
   start.mutable_pretrain()->set_weights(file);
   std::string text;

@@ -1,46 +1,42 @@
+#include "fsl/workflows/predict.h"
+
 #include <ATen/ops/cat.h>
+#include <ATen/ops/tensor.h>
 #include <c10/core/GradMode.h>
 
-#include <cmath>
+#include <map>
 
+#include "absl/strings/str_join.h"
 #include "fsl/base/log.h"
 #include "fsl/base/status.h"
-#include "fsl/data/loader.h"
-#include "fsl/importers/loose_pictures.h"
 #include "fsl/importers/pictures/value_range.h"
-#include "fsl/learners/learner.h"
 #include "fsl/run/jobs.h"
-#include "fsl/workflows/loaded_model.h"
+#include "fsl/workflows/picture_encoder.h"
+#include "fsl/workflows/trust.h"
 
 namespace fsl {
 namespace {
 
-constexpr int64_t kBatch = 64, kTransductiveBatch = 1000;
+constexpr char kHead[] = "LDA";
+constexpr int64_t kBatch = 32, kTransductiveBatch = 1000;
 // Some learners hold a matrix of all pairs of supports, or their activations.
 constexpr int64_t kMaxSupports = 5000;
+constexpr int64_t kMaxLeaveOneOut = 200, kFolds = 5;
 
-std::vector<int64_t> Range(int64_t begin, int64_t end, int64_t step) {
-  std::vector<int64_t> numbers;
-  for (int64_t i = begin; i < end; i += step) numbers.push_back(i);
-  return numbers;
-}
-
-absl::Status SuitTo(const Pack& examples, LoadedModel& loaded) {
+absl::Status SuitTo(const LoosePictures& examples, LoadedModel& loaded) {
   LearnerConfig& learner = *loaded.config.mutable_learner();
+  if (!learner.has_kind()) learner.set_kind(kHead);
   // A picture's answer must not depend on the others in its folder, unless that
   // is the method.
   if (learner.inner_loop().query_statistics() == InnerLoopConfig::TRANSDUCTIVE)
     learner.mutable_inner_loop()->set_query_statistics(
         InnerLoopConfig::SUPPORT);
   const LearnerEntry& entry = EntryOf(learner);
-  if (entry.transductive)
-    Inform(entry.kind +
-           " is transductive: each answer depends on the other queries.");
-  const int ways = examples.info().classes.size(),
+  const int ways = examples.classes().size(),
             trained = loaded.config.episode().ways();
-  if (examples.images() > entry.most_supports) {
+  if (examples.size() > entry.most_supports) {
     return InputError(entry.kind, " takes at most ", entry.most_supports,
-                      " examples, and --support has ", examples.images(),
+                      " examples, and --support has ", examples.size(),
                       ". Use fewer, or another learner.");
   }
   const int most = entry.most_ways != nullptr ? entry.most_ways(learner) : ways;
@@ -64,102 +60,243 @@ absl::Status SuitTo(const Pack& examples, LoadedModel& loaded) {
   return absl::OkStatus();
 }
 
-// An inner loop that meets uneven shots mostly learns which class is commonest.
-// So with `even`, smaller classes repeat their examples, as far as the limit
-// allows.
-Support Choose(const Pack& examples, const at::Tensor& encoded, bool even) {
-  const std::vector<PackClass>& classes = examples.info().classes;
-  const int64_t ways = std::ssize(classes);
-  const int64_t most = std::ranges::max(classes, {}, &PackClass::count).count;
-  const int64_t shots = even ? std::min(most, kMaxSupports / ways) : 0;
-  std::vector<int64_t> images, labels;
-  for (int64_t c = 0; c < ways; ++c) {
-    for (int64_t i = 0; i < std::max(shots, classes[c].count); ++i) {
-      images.push_back(classes[c].first + i % classes[c].count);
-      labels.push_back(c);
+absl::StatusOr<std::vector<Square>> ReadExamples(LoosePictures& examples) {
+  std::vector<Square> squares;
+  std::vector<std::string> broken;
+  for (auto& square : examples.Read(Places(0, examples.size()))) {
+    if (square.ok()) {
+      squares.push_back(*std::move(square));
+    } else if (absl::IsInvalidArgument(square.status())) {
+      broken.emplace_back(square.status().message());
+    } else {
+      return square.status();
     }
   }
-  const Loader loader(examples, Split::kTest, {}, encoded.device());
-  return {encoded.index_select(1, loader.Integers(images)),
-          loader.Integers(labels), ways};
+  if (!broken.empty())
+    return InputError("Cannot use these examples:\n  ",
+                      absl::StrJoin(broken, "\n  "),
+                      "\nReplace or remove them.");
+  if (std::ranges::count(squares, squares[0].pixels, &Square::pixels) <
+      std::ssize(squares))
+    return squares;
+  return InputError(
+      "All examples come out alike. If they are not, choose another --range or "
+      "--bands.");
 }
 
-absl::StatusOr<QueryResult> Classify(const LoadedModel& loaded,
-                                     const Pack& examples, const Pack& queries,
-                                     at::Device device) {
-  const c10::NoGradGuard no_gradients;
-  const auto learner = LearnerOf(loaded.config);
-  const Model model = Map(loaded.checkpoint.model,
-                          [&](const at::Tensor& t) { return t.to(device); });
-  const Context context{.step = loaded.checkpoint.step};
-  const Loader of_examples(examples, Split::kTest, loaded.config.input(),
-                           device);
-  const Loader of_queries(queries, Split::kTest, loaded.config.input(), device);
-  const auto encode = [&](const Loader& loader,
-                          std::span<const int64_t> images) {
-    std::vector<at::Tensor> parts;
-    for (size_t i = 0; i < images.size(); i += kBatch) {
-      const auto some =
-          images.subspan(i, std::min<size_t>(kBatch, images.size() - i));
-      parts.push_back(
-          learner->Encode(model, loader.Images(some).unsqueeze(0), context)
-              .values);
-    }
-    return at::cat(parts, 1);
-  };
-  const LearnerEntry& entry = EntryOf(loaded.config.learner());
-  const Classifier classifier = learner->Fit(
-      model,
-      Choose(examples, encode(of_examples, Range(0, examples.images(), 1)),
-             entry.has_inner_loop),
-      context);
+// The class whose name ends the file's folder, or -1.
+int ClassOf(const std::string& file,
+            const std::map<std::string, int>& classes) {
+  std::string folder = Composed(std::filesystem::path(file).parent_path());
+  while (!classes.contains(folder) && folder.find('/') != folder.npos)
+    folder.erase(0, folder.find('/') + 1);
+  return classes.contains(folder) ? classes.at(folder) : -1;
+}
 
-  // Each batch is spread over all the queries, whose folders may be classes.
-  const int64_t most = entry.transductive ? kTransductiveBatch : kBatch;
-  const int64_t batches = (queries.images() + most - 1) / most;
-  const std::vector<std::string_view> files = queries.Files();
-  QueryResult labels{{"file", "label", "score"}};
-  labels.rows.resize(files.size());
-  for (int64_t batch = 0; batch < batches; ++batch) {
-    const std::vector<int64_t> images = Range(batch, queries.images(), batches);
-    const at::Tensor logits =
-        classifier.predict(encode(of_queries, images)).logits[0];
+class Predictor {
+ public:
+  Predictor(const LoadedModel& loaded, const PredictOptions& options,
+            at::Device device)
+      : options_(options),
+        entry_(EntryOf(loaded.config.learner())),
+        encoder_(loaded, options.two_views && entry_.kind == kHead, device) {}
+
+  absl::StatusOr<Predictions> Run(LoosePictures& examples,
+                                  LoosePictures& queries) {
+    const c10::NoGradGuard no_gradients;
+    Decoding decoding{.bands = options_.bands, .range = options_.range};
+    examples.Use(encoder_.Recipe(decoding));
+    FSL_RETURN_IF_ERROR(Learn(examples));
+    if (!entry_.transductive) Validate();
+    if (examples.range()) decoding.range = examples.range();
+    queries.Use(encoder_.Recipe(decoding));
+    FSL_RETURN_IF_ERROR(Classify(queries));
+    if (const auto range =
+            examples.range() ? examples.range() : queries.range();
+        range && !options_.range)
+      Inform(DescribeRange(*range));
+    return std::move(result_);
+  }
+
+ private:
+  Answer Begin(const std::string& file, int truth, const Square& square) const {
+    return {.file = file,
+            .truth = truth,
+            .thumbnail = options_.thumbnails ? encoder_.Thumbnail(square) : ""};
+  }
+
+  absl::Status Learn(LoosePictures& examples) {
+    FSL_ASSIGN_OR_RETURN(const auto squares, ReadExamples(examples));
+    for (const PackClass& c : examples.classes()) {
+      labels_.resize(c.first + c.count, std::ssize(result_.classes));
+      result_.classes.push_back(c.name);
+    }
+    std::vector<at::Tensor> parts;
+    for (int64_t i = 0; i < examples.size(); ++i) {
+      result_.examples.push_back(
+          Begin(examples.File(i), labels_[i], squares[i]));
+      if (i % kBatch != 0) continue;
+      bulletin_.Post(
+          absl::StrCat("Read ", i, " of ", examples.size(), " examples"));
+      parts.push_back(encoder_.Encode(std::span(squares).subspan(
+          i, std::min(kBatch, examples.size() - i))));
+    }
+    encoded_ = at::cat(parts, 1);
+    return absl::OkStatus();
+  }
+
+  at::Tensor Encoded(std::span<const int64_t> examples) const {
+    return encoded_.index_select(
+        1, at::tensor(at::IntArrayRef(examples.data(), examples.size()))
+               .to(encoded_.device()));
+  }
+
+  // An inner loop that meets uneven shots mostly learns which class is
+  // commonest. So its smaller classes repeat their examples, as far as the
+  // limit allows.
+  Classifier Fit(std::span<const int64_t> examples) const {
+    const int64_t ways = std::ssize(result_.classes);
+    std::vector<std::vector<int64_t>> classes(ways);
+    size_t shots = 0;
+    for (const int64_t i : examples) {
+      classes[labels_[i]].push_back(i);
+      shots = std::max(shots, classes[labels_[i]].size());
+    }
+    shots = entry_.has_inner_loop ? std::min<size_t>(shots, kMaxSupports / ways)
+                                  : 0;
+    std::vector<int64_t> chosen, labels;
+    for (int64_t c = 0; c < ways; ++c) {
+      for (size_t i = 0; i < std::max(shots, classes[c].size()); ++i)
+        chosen.push_back(classes[c][i % classes[c].size()]);
+      labels.resize(chosen.size(), c);
+    }
+    return encoder_.Fit(Encoded(chosen), labels, ways);
+  }
+
+  void Validate() {
+    const int64_t count = std::ssize(labels_);
+    const bool is_cheap =
+        !entry_.AdaptsBackbone() && !entry_.spatial && count <= kMaxLeaveOneOut;
+    result_.folds = is_cheap ? 0 : kFolds;
+    const HeldOut held = CrossValidate(
+        labels_, is_cheap ? count : kFolds, [&](auto kept, auto left) {
+          bulletin_.Post("Testing on the examples");
+          return Fit(kept).predict(Encoded(left)).logits[0].cpu();
+        });
+    if (held.supports.empty() || !held.logits.isfinite().all().item<bool>())
+      return;
+    // LDA's own scale is about right already.
+    scale_ = FitLogitScale(
+        held.logits,
+        at::tensor(labels_).index_select(0, at::tensor(held.supports)),
+        entry_.kind == kHead ? 0.2 : 5);
+    result_.calibrated = true;
+    for (int64_t row = 0; const int64_t i : held.supports)
+      result_.examples[i].guesses = Guesses(held.logits[row++]);
+  }
+
+  std::vector<Guess> Guesses(const at::Tensor& logits) const {
+    const auto [scores, labels] =
+        (logits.to(at::kDouble) * scale_)
+            .softmax(0)
+            .topk(std::min<int64_t>(options_.top, logits.size(0)));
+    std::vector<Guess> guesses(scores.size(0));
+    for (int64_t i = 0; i < scores.size(0); ++i)
+      guesses[i] = {labels[i].item<int>(), scores[i].item<double>()};
+    return guesses;
+  }
+
+  absl::Status Classify(LoosePictures& queries) {
+    const Classifier classifier = Fit(Places(0, std::ssize(labels_)));
+    std::map<std::string, int> numbers;
+    for (const std::string& name : result_.classes)
+      numbers.emplace(name, numbers.size());
+    // Each batch is spread over all the queries, whose folders may be classes.
+    const int64_t most = entry_.transductive ? kTransductiveBatch : kBatch;
+    const int64_t batches = (queries.size() + most - 1) / most;
+    std::vector<Answer>& answers = result_.queries;
+    answers.resize(queries.size());
+    for (int64_t batch = 0, done = 0; batch < batches; ++batch) {
+      const std::vector<int64_t> places =
+          Places(batch, queries.size(), batches);
+      std::vector<Answer*> readable;
+      std::vector<Square> squares;
+      for (size_t i = 0; auto& square : queries.Read(places)) {
+        const std::string file = queries.File(places[i]);
+        Answer& answer = answers[places[i++]] = {
+            .file = file, .fault = std::string(square.status().message())};
+        if (!square.ok()) continue;
+        readable.push_back(
+            &(answer = Begin(file, ClassOf(file, numbers), *square)));
+        squares.push_back(*std::move(square));
+      }
+      if (!squares.empty())
+        FSL_RETURN_IF_ERROR(
+            Score(classifier, encoder_.Encode(squares), readable));
+      bulletin_.Post(absl::StrCat("Classified ", done += std::ssize(places),
+                                  " of ", queries.size(), " pictures"));
+    }
+    if (std::ranges::count(answers, "", &Answer::fault) > 0)
+      return absl::OkStatus();
+    return InputError("no query can be read. ", answers[0].fault);
+  }
+
+  absl::Status Score(const Classifier& classifier, const at::Tensor& encoded,
+                     std::span<Answer* const> answers) const {
+    const at::Tensor logits = classifier.predict(encoded).logits[0].cpu();
     if (!logits.isfinite().all().item<bool>())
       return absl::AbortedError(
           "diverged. Lower learner.inner_loop.rate with --set.");
-    const auto [scores, choices] = logits.softmax(-1).cpu().max(-1);
-    for (int64_t i = 0; i < scores.size(0); ++i) {
-      labels.rows[images[i]] = {
-          std::string(files[images[i]]),
-          examples.info().classes[choices[i].item<int64_t>()].name,
-          std::round(1e4 * scores[i].item<double>()) / 1e4};
+    const at::Tensor unlike = entry_.kind == kHead
+                                  ? AreUnlike(encoded[0], encoded_[0]).cpu()
+                                  : at::Tensor();
+    for (int64_t i = 0; Answer* answer : answers) {
+      answer->unlike = unlike.defined() && unlike[i].item<bool>();
+      answer->guesses = Guesses(logits[i++]);
     }
+    return absl::OkStatus();
   }
-  return labels;
-}
+
+  const PredictOptions& options_;
+  const LearnerEntry& entry_;
+  PictureEncoder encoder_;
+  Bulletin bulletin_;
+  std::vector<int64_t> labels_;  // of the examples
+  at::Tensor encoded_;
+  double scale_ = 1;
+  Predictions result_;
+};
 
 }  // namespace
 
-absl::StatusOr<QueryResult> Predict(const ModelChoice& choice,
+absl::StatusOr<Predictions> Predict(const ModelChoice& choice,
                                     const PredictOptions& options,
                                     const Workspace& workspace) {
-  FSL_ASSIGN_OR_RETURN(LoadedModel loaded, LoadModel(choice, workspace));
-  const InputConfig& input = loaded.config.input();
-  const int size = std::max(input.size(), input.resize_to());
-  for (const std::string& note : loaded.notes) Inform(note);
   FSL_ASSIGN_OR_RETURN(
-      const LoosePictures pictures,
-      ReadLoosePictures(
-          options.support, kMaxSupports, options.query,
-          {size, {.bands = options.bands, .range = options.range}}));
-  const auto& [examples, queries] = pictures;
-  if (const auto range =
-          examples.info().range ? examples.info().range : queries.info().range;
-      range && !options.range)
-    Inform(DescribeRange(*range));
+      LoosePictures examples,
+      LoosePictures::InClassFolders(options.support, kMaxSupports));
+  FSL_ASSIGN_OR_RETURN(LoosePictures queries,
+                       LoosePictures::Below(options.query));
+  FSL_ASSIGN_OR_RETURN(LoadedModel loaded, LoadModel(choice, workspace));
+  for (const std::string& note : loaded.notes) Inform(note);
   FSL_RETURN_IF_ERROR(SuitTo(examples, loaded));
-  return Classify(loaded, examples, queries,
-                  at::Device(workspace.machine.device));
+  const LearnerEntry& entry = EntryOf(loaded.config.learner());
+  if (entry.transductive) {
+    if (queries.size() < std::ssize(examples.classes())) {
+      return InputError(
+          entry.kind,
+          " learns from the queries, and needs some of every class. Give more, "
+          "or use --set='learner { kind: LDA }'.");
+    }
+    Inform(entry.kind +
+           " is transductive: each answer depends on the other queries, which "
+           "should be of all classes.");
+  }
+  auto result = Predictor(loaded, options, at::Device(workspace.machine.device))
+                    .Run(examples, queries);
+  if (result.ok())
+    result->calibrated |= entry.kind == kHead && choice.model == kDefaultModel;
+  return result;
 }
 
 }  // namespace fsl

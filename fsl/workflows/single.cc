@@ -1,5 +1,6 @@
 #include "fsl/workflows/single.h"
 
+#include "absl/strings/str_join.h"
 #include "fsl/analysis/lineage.h"
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
@@ -11,8 +12,9 @@
 namespace fsl {
 namespace {
 
-absl::StatusOr<Outcome> WithMetrics(const Tracker& tracker,
-                                    const Chain& chain) {
+absl::StatusOr<Outcome> WithMetrics(Tracker& tracker, const Chain& chain,
+                                    const std::string& title = "") {
+  FSL_RETURN_IF_ERROR(tracker.AddSingleRun(chain.runs.back(), title));
   FSL_ASSIGN_OR_RETURN(const auto metrics,
                        tracker.Summaries(chain.runs.back().id));
   return Outcome{chain, metrics};
@@ -45,7 +47,7 @@ absl::StatusOr<RunConfig> ReadConfigFile(const std::filesystem::path& file,
   return config;
 }
 
-absl::StatusOr<Outcome> TrainConfigFile(const std::filesystem::path& file,
+absl::StatusOr<OpenCell> OpenConfigFile(const std::filesystem::path& file,
                                         const RunConfig& overrides,
                                         const Workspace& workspace) {
   FSL_ASSIGN_OR_RETURN(const RunConfig config, ReadConfigFile(file, overrides));
@@ -53,13 +55,32 @@ absl::StatusOr<Outcome> TrainConfigFile(const std::filesystem::path& file,
   FSL_RETURN_IF_ERROR(Within(file.string(), CheckConfig(config)));
   const absl::StatusOr<Inputs> inputs = OpenInputs(config, workspace.data_dir);
   FSL_RETURN_IF_ERROR(Within(file.string(), inputs.status()));
+  return OpenCell{{.experiment = file,
+                   .row = file.stem(),
+                   .column = config.dataset(),
+                   .config = config},
+                  inputs};
+}
 
+absl::StatusOr<Outcome> TrainConfigFile(const std::filesystem::path& file,
+                                        const RunConfig& overrides,
+                                        const Workspace& workspace) {
+  FSL_ASSIGN_OR_RETURN(const OpenCell cell,
+                       OpenConfigFile(file, overrides, workspace));
   FSL_ASSIGN_OR_RETURN(Tracker tracker, Tracker::Open(workspace.database));
   Runner runner(workspace, tracker);
-  FSL_RETURN_IF_ERROR(runner.Expect(*inputs));
+  FSL_RETURN_IF_ERROR(runner.Expect(*cell.inputs));
   FSL_ASSIGN_OR_RETURN(const Chain chain,
-                       runner.RunAll(*inputs, file.stem().string()));
-  return WithMetrics(tracker, chain);
+                       runner.RunAll(*cell.inputs, cell.row));
+  RunConfig changes = overrides;
+  changes.clear_dataset();
+  changes.clear_eval();
+  changes.mutable_train()->clear_seed();
+  return WithMetrics(
+      tracker, chain,
+      absl::StrCat(
+          cell.row, SetFields(changes).empty() ? "" : " ",
+          absl::StrJoin(SetFields(changes), " ", absl::PairFormatter("="))));
 }
 
 absl::StatusOr<Outcome> EvaluateRun(const std::string& id_or_prefix,

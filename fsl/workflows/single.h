@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "fsl/run/cells.h"
 #include "fsl/run/runner.h"
 
 namespace fsl {
@@ -32,6 +33,17 @@ absl::StatusOr<Outcome> TrainConfigFile(const std::filesystem::path& file,
 absl::StatusOr<Outcome> EvaluateRun(const std::string& id_or_prefix,
                                     const RunConfig& overrides,
                                     const Workspace& workspace);
+
+// The same for a file or folder of weights, or a Hugging Face id, which is
+// first recorded as a run.
+absl::StatusOr<Outcome> EvaluateWeights(const std::string& weights,
+                                        const RunConfig& overrides,
+                                        const Workspace& workspace);
+
+// Makes all of TrainConfigFile's checks.
+absl::StatusOr<OpenCell> OpenConfigFile(const std::filesystem::path& file,
+                                        const RunConfig& overrides,
+                                        const Workspace& workspace);
 
 }  // namespace fsl
 

@@ -24,7 +24,8 @@ class DatabaseCommandsTest : public testing::Test {
   }
   Invocation Fsl(std::vector<std::string> line) {
     line.push_back("--db=" + file_);
-    return Invoke({RunsCommand(), ShowCommand(), QueryCommand()},
+    return Invoke({RunsCommand(), ShowCommand(), QueryCommand(), NameCommand(),
+                   TagCommand(), DeleteCommand()},
                   std::move(line));
   }
 
@@ -37,7 +38,7 @@ TEST_F(DatabaseCommandsTest, RunsListsEachRunOnce) {
                   "id,[^\n]*\n"
                   "aa01,pretrain,done,\"LLC, CONV4\",mini,5,,1.5,[^\n]*\n"
                   "aa02,train,[^\n]*\n"
-                  "bb03,eval,done,\"LLC, CONV4\",mini,9,50,[^\n]*\n"));
+                  "bb03,eval,done,\"LLC, CONV4\",mini,0,50,[^\n]*\n"));
 }
 
 TEST_F(DatabaseCommandsTest, ShowGivesAnEvaluationWithItsChain) {
@@ -58,6 +59,30 @@ TEST_F(DatabaseCommandsTest, ShowGivesATrainingsCurves) {
               ContainsRegex("loss/total \\| 1 +\\| 1.5 +\\| 3 +\\| 0.75"));
   EXPECT_THAT(text, ContainsRegex("val/accuracy \\| 2 +\\| 55 +\\| selected"));
   EXPECT_THAT(text, HasSubstr("LLC / 1-shot"));
+}
+
+TEST_F(DatabaseCommandsTest, ANameServesAsAnIdAndTagsFilter) {
+  EXPECT_EQ(Fsl({"name", "aa02", "it's wide"}).status, 0);
+  EXPECT_EQ(Fsl({"tag", "it's wide", "x", "y"}).status, 0);
+  EXPECT_EQ(Fsl({"tag", "aa02", "x", "--remove"}).status, 0);
+  EXPECT_THAT(Fsl({"show", "it's wide"}).out,
+              ContainsRegex("Run aa02.*Name: it's wide\n- Tags: y\n"));
+  EXPECT_THAT(Fsl({"runs", "--tag=y", "--format=csv"}).out,
+              testing::MatchesRegex("id[^\n]*\naa02[^\n]*,it's wide,y\n"));
+  EXPECT_THAT(Fsl({"name", "aa01", "it's wide"}),
+              FieldsAre(2, "", HasSubstr("aa02 is called")));
+  EXPECT_THAT(Fsl({"name", "aa01", "bb"}),
+              FieldsAre(2, "", HasSubstr("taken for an id")));
+}
+
+TEST_F(DatabaseCommandsTest, DeleteFirstSaysWhatDependsOnTheRun) {
+  EXPECT_THAT(
+      Fsl({"delete", "aa02"}).out,
+      ContainsRegex("aa02.*bb03.*table1, LLC / 1-shot.*Nothing was deleted"));
+  EXPECT_EQ(Fsl({"show", "bb03"}).status, 0);
+  EXPECT_EQ(Fsl({"delete", "aa02", "--yes"}).status, 0);
+  EXPECT_EQ(Fsl({"query", "SELECT id FROM runs", "--format=csv"}).out,
+            "id\naa01\n");
 }
 
 TEST_F(DatabaseCommandsTest, QueryPrintsTheChosenFormat) {

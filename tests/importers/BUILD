@@ -14,6 +14,7 @@ unity_test(
         "//fsl/importers:layouts",
         "//fsl/importers:pictures",
         "//tests/packs:scratch",
+        "//tests/support:server",
         "//third_party:archive",
         "//third_party:gflags",
         "//third_party:gtest_main",

@@ -46,6 +46,7 @@ sh_test(
     args = ["$(location bundle_test.py)"],
     data = [
         "bundle_test.py",
+        "//tests/hub:samples",
         "//tools:bundle",
     ],
 )

@@ -73,10 +73,19 @@ class BundleTest(unittest.TestCase):
         self.assertIn("vips-heif.so", libraries)
         info = json.loads(self.call("bin/fsl", "data", "info", "own", "--json")[0])
         self.assertEqual(info["images"], 8)
+        model = Path("tests/hub/samples/dinov2").absolute()
+        folders = ["--support=pictures", "--query=pictures", "--out=page.html"]
+        labels, _ = self.call("bin/fsl", "predict", f"--model={model}", *folders)
+        self.assertEqual(len(labels.splitlines()), 9)
 
     def test_reports_the_published_record(self):
         report, _ = self.call("bin/fsl", "report", f"--db={BUNDLE}/results/published.db")
         self.assertEqual(report, (BUNDLE / "results/report.md").read_text(encoding="utf-8"))
+
+    def test_has_its_libraries_licences(self):
+        for package in ("libtorch", "libvips", "mkl", "gnuplot"):
+            [folder] = BUNDLE.glob(f"licences/{package}-[0-9]*")
+            self.assertGreater(len(list(folder.iterdir())), 1, package)
 
     def test_names_its_version(self):
         self.assertRegex(self.call("bin/fsl", "--version")[0], r"^fsl .*numerics version \d+")

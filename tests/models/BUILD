@@ -3,7 +3,7 @@ load("//third_party:unity.bzl", "unity_test")
 unity_test(
     name = "models_test",
     size = "medium",
-    srcs = ["models_test.cc"],
+    srcs = glob(["*.cc"]),
     data = ["//tests/formats:samples"],
     env = {"OMP_NUM_THREADS": "1"},
     deps = [
@@ -16,8 +16,10 @@ unity_test(
         "//fsl/nn",
         "//fsl/report",
         "//fsl/run",
+        "//fsl/weights",
         "//fsl/workflows",
         "//tests/support",
+        "//tests/support:server",
         "//tests/tracking:example",
         "//third_party:gtest_main",
         "//third_party:libtorch",

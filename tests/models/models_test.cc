@@ -11,9 +11,9 @@
 #include "fsl/importers/pictures/decode.h"
 #include "fsl/learners/learner.h"
 #include "fsl/nn/backbone.h"
-#include "fsl/report/query_text.h"
 #include "fsl/run/jobs.h"
 #include "fsl/workflows/loaded_model.h"
+#include "fsl/workflows/predict.h"
 #include "fsl/workflows/single.h"
 #include "tests/support/text_proto.h"
 #include "tests/tracking/example.h"
@@ -56,7 +56,7 @@ class ModelsTest : public testing::Test {
     RgbImage image{24, 20, {}};
     for (int i = 0; i < 24 * 20 * 3; ++i)
       image.pixels.push_back(colour[i % 3] + shade + i / 72);
-    EXPECT_OK(WriteFileAtomically(folder / name, {EncodePng(image)}));
+    EXPECT_OK(WriteFileAtomically(folder / name, {EncodePicture(image)}));
   }
   // Three classes of 3, 7 and 1 examples, and a query of each.
   void Colours() {
@@ -70,11 +70,11 @@ class ModelsTest : public testing::Test {
     Picture("query/more/b.png", {0, 200, 0}, 9);
     Picture("query/z.png", {0, 0, 200}, 9);
   }
-  std::string Predictions(const std::string& model,
-                          const std::string& query = "query") {
+  std::string Labels(const std::string& model,
+                     const std::string& query = "query") {
     const auto labels =
         Predict({model}, {folder / "support", folder / query}, workspace);
-    return labels.ok() ? QueryCsv(*labels) : labels.status().ToString();
+    return labels.ok() ? PredictionsCsv(*labels) : labels.status().ToString();
   }
 
   fs::path folder = FreshFolder();
@@ -144,9 +144,9 @@ TEST_F(ModelsTest, OtherNetworksAndFilesAreNamed) {
     return LoadModel({folder / name}, workspace).status().ToString();
   };
   for (const auto& [tensor, network] :
-       {std::pair("blocks.0.ls1.gamma", "layer scale"),
+       {std::pair("blocks.0.mlp.w12.weight", "SwiGLU"),
         {"dist_token", "DeiT"},
-        {"layer4.1.conv1.weight", "ResNet-18"}}) {
+        {"norm_pre.weight", "CLIP"}}) {
     TensorFile file = ParseTensors(Content(kSamples / "timm.safetensors"));
     file.tensors[tensor] = file.tensors["cls_token"];
     EXPECT_OK(WriteSafetensors(file, folder / "a.safetensors"));
@@ -242,7 +242,7 @@ TEST_F(ModelsTest, EveryLearnerPredictsWithAnyClassesAndUnevenShots) {
     SCOPED_TRACE(kind);
     EXPECT_OK(Train("learner { kind: " + kind + " }"));
     if (entry.fixed_ways) {
-      EXPECT_THAT(Predictions(LastTraining()),
+      EXPECT_THAT(Labels(LastTraining()),
                   HasSubstr("serves exactly 5 classes"));
       EXPECT_OK(Train("episode { ways: 3 } learner { kind: " + kind + " }"));
     }
@@ -252,12 +252,13 @@ TEST_F(ModelsTest, EveryLearnerPredictsWithAnyClassesAndUnevenShots) {
                         kind == "META_BASELINE" || kind == "DSN" ||
                         kind == "DN4";
     const auto row = [&](const char* file, const char* label) {
-      return absl::StrCat(
-          file, ",", learnt ? label : "(red|blue|\"green, 緑\")", ",[0-9.]+\n");
+      return absl::StrCat(file, ",",
+                          learnt ? label : "(red|blue|\"green, 緑\")",
+                          ",[0-9.]+,(unlike)?\n");
     };
-    EXPECT_THAT(Predictions(LastTraining()),
+    EXPECT_THAT(Labels(LastTraining()),
                 testing::MatchesRegex(
-                    "file,label,score\n" + row("a.png", "red") +
+                    "file,label,score,flag\n" + row("a.png", "red") +
                     row("more/b.png", "\"green, 緑\"") + row("z.png", "blue")));
   }
 }
@@ -266,12 +267,62 @@ TEST_F(ModelsTest, AnInnerLoopMeetsEachClassEquallyOften) {
   Picture("support/a/1.png", {200, 0, 0}, 0);
   Picture("support/b/1.png", {0, 200, 0}, 0);
   Picture("support/b/2.png", {0, 0, 200}, 0);
-  Picture("query/1.png", {90, 90, 0}, 0);
+  for (uint8_t red = 0; red < 200; red += 10)
+    Picture(absl::StrCat("query/", red, ".png"),
+            {red, static_cast<uint8_t>(190 - red), 0}, 0);
   EXPECT_OK(Train("learner { kind: MAML inner_loop { steps: 2 } }"));
-  const std::string uneven = Predictions(LastTraining());
-  EXPECT_THAT(uneven, HasSubstr("\n1.png,"));
+  // The examples set the scores' scale, but not their order.
+  const auto order = [&] {
+    auto queries = Predict({LastTraining()},
+                           {folder / "support", folder / "query"}, workspace)
+                       .value()
+                       .queries;
+    std::ranges::sort(queries, {}, [](const Answer& a) {
+      return a.guesses[0].label + a.guesses[0].score;
+    });
+    std::string text;
+    for (const Answer& a : queries)
+      absl::StrAppend(&text, a.file, a.guesses[0].label);
+    return text;
+  };
+  const std::string uneven = order();
   Picture("support/a/2.png", {200, 0, 0}, 0);
-  EXPECT_EQ(Predictions(LastTraining()), uneven);
+  EXPECT_EQ(order(), uneven);
+}
+
+TEST_F(ModelsTest, ABackboneAloneClassifiesAndSaysHowFarToTrustIt) {
+  Colours();
+  Picture("query/val/red/<b>.png", {200, 0, 0}, 5);
+  Picture("query/val/red/wrong.png", {0, 0, 200}, 2);
+  EXPECT_OK(WriteFileAtomically(folder / "query/bad.jpg", {"<html>"}));
+  const PredictOptions options{.support = folder / "support",
+                               .query = folder / "query",
+                               .top = 9,
+                               .thumbnails = true};
+  const Predictions found =
+      Predict({kSamples / "conv4.pth.tar"}, options, workspace).value();
+  EXPECT_THAT(
+      PredictionsCsv(found),
+      ContainsRegex("^file,label,score,label2,score2,label3,score3,flag\n"
+                    "a.png,red,[^\n]*\nbad.jpg,,,,,,,unreadable\n"));
+  const std::vector<Guess>& guesses = found.queries[0].guesses;
+  EXPECT_NEAR(guesses[0].score + guesses[1].score + guesses[2].score, 1, 1e-9);
+  EXPECT_THAT(
+      TrustNotes(found),
+      ElementsAre(
+          "Leave-one-out accuracy on the examples: 100.0% (10 of 10).",
+          HasSubstr("50.0% (1 of 2). Most confused: red taken for blue (1)."),
+          HasSubstr("bad.jpg is a web page"), HasSubstr("1 of 6")));
+  const std::string page = PredictionsPage(found);
+  EXPECT_THAT(page, HasSubstr("val/red/&lt;b&gt;.png"));
+  EXPECT_THAT(page,
+              ContainsRegex("<h2>blue \\(2\\).*class=wrong.*base64,/9j/.*is "
+                            "red.*<h2>Unreadable"));
+  EXPECT_THAT(Labels(kSamples / "conv4.pth.tar", "query/bad.jpg"),
+              HasSubstr("no query can be read"));
+  fs::copy(folder / "query/bad.jpg", folder / "support/red");
+  EXPECT_THAT(Labels(kSamples / "conv4.pth.tar"),
+              HasSubstr("Cannot use these examples"));
 }
 
 TEST_F(ModelsTest, APicturesAnswerDoesNotDependOnTheOthers) {
@@ -279,10 +330,11 @@ TEST_F(ModelsTest, APicturesAnswerDoesNotDependOnTheOthers) {
   EXPECT_OK(
       Train("learner { kind: MAML inner_loop { steps: 2 query_statistics: "
             "TRANSDUCTIVE } }"));
-  EXPECT_THAT(Predictions(LastTraining()),
-              testing::StartsWith(Predictions(LastTraining(), "query/a.png")));
-  EXPECT_OK(WriteFileAtomically(folder / "query/bad.jpg", {"<html>"}));
-  EXPECT_THAT(Predictions(LastTraining()), HasSubstr("bad.jpg is a web page"));
+  EXPECT_THAT(Labels(LastTraining()),
+              testing::StartsWith(Labels(LastTraining(), "query/a.png")));
+  EXPECT_OK(Train("learner { kind: TIM }"));
+  EXPECT_THAT(Labels(LastTraining(), "query/a.png"),
+              HasSubstr("some of every class"));
 }
 
 }  // namespace

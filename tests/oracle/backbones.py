@@ -143,9 +143,10 @@ class Vit(nn.Module):
         return self.tokens(images)[:, 0, :, None, None]
 
 
-def resnet(blocks: int = 1) -> nn.Module:
+def resnet(depth: int = 10) -> nn.Module:
     """torchvision's, without its pooling and classifier."""
-    whole = torchvision.models.ResNet(torchvision.models.resnet.BasicBlock, [blocks] * 4)
+    ten = torchvision.models.ResNet(torchvision.models.resnet.BasicBlock, [1] * 4)
+    whole = ten if depth == 10 else torchvision.models.get_model(f"resnet{depth}")
     return nn.Sequential(OrderedDict(list(whole.named_children())[:-2]))
 
 

@@ -120,6 +120,8 @@ def learner_cases():
         "tapnet_spare": learner_case("tapnet", "tapnet", {"references": 5}),
         "tpn": learner_case("tpn", episode=many),
         "gnn": learner_case("gnn", "gnn", {"width": 4}, episode=odd),
+        "lda": learner_case("lda", trains=False, episode=UNEVEN),
+        "lda_primal": learner_case("lda", trains=False, episode=episode("task", 3, 4, 2, tasks=2)),
         "rfs": learner_case("rfs", "rfs", {"steps": 100}, False, **loosely),
         "rfs_roots": learner_case("rfs", "rfs", roots | {"steps": 300}, False, **loosely),
         "pt_map": learner_case(

@@ -16,6 +16,18 @@ def simpleshot(net, e, _):
     return -apart(unit(e.q - centre), means(unit(e.x - centre), e.y))
 
 
+def lda(_, e, __):
+    x, q = unit(e.x.detach()), unit(e.q.detach())
+    weight = len(x) / e.ways / torch.bincount(e.y).to(x)[e.y]
+    centre = means(x, e.y).mean(0)
+    x = x - centre
+    scatter = x.T @ weight.diag() @ x
+    v = scatter.trace() / (len(x) - 1)
+    shrunk = scatter + 0.3 * v * torch.eye(x.shape[1])
+    directions = torch.linalg.solve(shrunk, means(x, e.y).T) * len(x) / e.ways
+    return 13 * v * e.ways**0.2 * (q - centre) @ directions
+
+
 def rfs(_, e, config):
     x, q = (t.detach() ** config.get("power", 1) for t in (e.x, e.q))
     if config.get("unit_length", True):

@@ -56,6 +56,26 @@ TEST_F(ReportTest, CsvNamesEachKindOfCell) {
                             "accuracy,0,,1.25,0,percent,[^\n]*,0.95,"));
 }
 
+TEST(LatexTable, HasOnlyTheBestInBoldAndNothingEmpty) {
+  MeasuredTable table{.selection = {.experiment = "a_b", .scale = "small"}};
+  table.definition.add_column()->set_label("never run");
+  table.definition.add_column()->set_label("50%");
+  for (const auto& [label, mean] :
+       {std::pair("A&B", 61.0), {"quoted", 0}, {"C", 62.5}}) {
+    MeasuredRow& row = table.rows.emplace_back();
+    row.definition.set_label(label);
+    row.cells.resize(2);
+    if (mean > 0) row.cells[1].metrics["accuracy"] = {"percent", {mean, 0.5}};
+  }
+  EXPECT_THAT(LatexTable(table), HasSubstr(R"(\begin{tabular}{lr}
+\toprule
+Method & 50\% \\
+\midrule
+A\&B & 61.00 $\pm$ 0.50 \\
+C & \textbf{62.50} $\pm$ 0.50 \\
+\bottomrule)"));
+}
+
 TEST_F(ReportTest, LatexMarksEachKindOfCell) {
   for (const char* part :
        {"\\toprule", "\\fslmeasured{51.00 $\\pm$ 8.77} & \\fslpublished{67.00}",

@@ -1,7 +1,10 @@
 cc_library(
     name = "support",
     testonly = True,
-    hdrs = glob(["*.h"]),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["server.h"],
+    ),
     visibility = ["//tests:__subpackages__"],
     deps = [
         "//fsl/config",
@@ -10,5 +13,16 @@ cc_library(
         "//fsl/run",
         "//third_party:gtest",
         "//third_party:libtorch",
+    ],
+)
+
+cc_library(
+    name = "server",
+    testonly = True,
+    hdrs = ["server.h"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "//third_party:abseil",
+        "//third_party:gtest",
     ],
 )

@@ -32,6 +32,7 @@ unity_test(
         "//fsl/cluster",
         "//fsl/config",
         "//fsl/cost",
+        "//fsl/data",
         "//fsl/episodes",
         "//fsl/kernels",
         "//fsl/learners",

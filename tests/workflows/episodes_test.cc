@@ -3,6 +3,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "fsl/base/files.h"
+#include "fsl/data/loader.h"
 #include "fsl/episodes/sampling.h"
 #include "fsl/packs/catalog.h"
 #include "fsl/report/comparison.h"
@@ -27,14 +28,14 @@ class EpisodesTest : public RunnerTest {
   absl::Status Import(const std::string& text) {
     EXPECT_OK(WriteFileAtomically(folder / "s.csv",
                                   {absl::StrReplaceAll(text, {{"RUN", run}})}));
-    return Print(ImportEpisodes(folder / "s.csv", "Mine", workspace));
+    return Print(ImportEpisodes(folder / "s.csv", {"Mine"}, workspace));
   }
 
   std::string run;
 };
 
 TEST_F(EpisodesTest, ExportsThePixelsThatTheEvaluationMet) {
-  EXPECT_OK(ExportEpisodes(run, folder / "images.npy", workspace, write));
+  EXPECT_OK(ExportEpisodes(run, folder / "images.npy", "", workspace, write));
   const Pack pack = OpenDataset("", "demo").value();
   const std::string array = Content(folder / "images.npy");
   EXPECT_THAT(array.substr(10, 118),
@@ -92,7 +93,7 @@ TEST_F(EpisodesTest, RotatedClassesMakeOtherEpisodesAlsoOnceImported) {
       IsError(absl::StatusCode::kInvalidArgument, "input.rotated_classes"));
   for (const std::string& id : {run, mine}) {
     out.str("");
-    EXPECT_OK(ExportEpisodes(id, "", workspace, write));
+    EXPECT_OK(ExportEpisodes(id, "", "", workspace, write));
     EXPECT_THAT(out.str(), HasSubstr(" degrees"));
   }
 }
@@ -112,9 +113,51 @@ TEST_F(EpisodesTest, ANameIsTextAndStandsForOneSetOfScores) {
               IsError(absl::StatusCode::kInvalidArgument, "another --name"));
   for (const std::string name : {" ", "a\nb", "\xff"}) {
     EXPECT_THAT(
-        Print(ImportEpisodes(folder / "s.csv", name, workspace)),
+        Print(ImportEpisodes(folder / "s.csv", {name}, workspace)),
         IsError(absl::StatusCode::kInvalidArgument, "one line of UTF-8"));
   }
+}
+
+TEST_F(EpisodesTest, ScoresCanBeReplaced) {
+  EXPECT_OK(Import("run,episode,accuracy\nRUN,0,50\nRUN,1,0\nRUN,2,100\n"));
+  EXPECT_FALSE(
+      Import("run,episode,accuracy\nRUN,0,80\nRUN,1,0\nRUN,2,100\n").ok());
+  EXPECT_OK(Print(ImportEpisodes(
+      folder / "s.csv", {.method = "Mine", .replaces = true}, workspace)));
+  EXPECT_EQ(Sql("SELECT round(mean) FROM runs JOIN run_metrics ON id = run_id "
+                "WHERE summary LIKE 'Mine%'"),
+            "60");
+  EXPECT_EQ(Sql("SELECT round(mean) FROM results WHERE row_label LIKE 'Mine%'"),
+            "60");
+}
+
+TEST_F(EpisodesTest, ExportsTheViewsThatTheEvaluationMet) {
+  const std::string flipped =
+      EvaluateRun(run,
+                  TextProto<RunConfig>("input { size: 32 } eval { views: 4 "
+                                       "augment { flip_probability: 0.5 } }"),
+                  workspace)
+          ->runs.back()
+          .id;
+  EXPECT_OK(
+      ExportEpisodes(flipped, "", folder / "views.npy", workspace, write));
+  const std::string array = Content(folder / "views.npy");
+  EXPECT_THAT(array.substr(10, 118), HasSubstr("(3, 4, 5, 32, 32, 3)"));
+  const Pack pack = OpenDataset("", "demo").value();
+  const Loader loader(pack, Split::kTest,
+                      TextProto<InputConfig>("normalization: HALF"), at::kCPU);
+  const RandomKey key = TestKey(0).Fork(2);
+  const at::Tensor met =
+      loader
+          .SupportViews(DrawEpisode(loader.classes(), Tiny().episode(), key), 4,
+                        TextProto<AugmentConfig>("flip_probability: 0.5"),
+                        key.Fork("views"))
+          .add(1)
+          .mul(127.5)
+          .round()
+          .to(at::kByte);
+  EXPECT_TRUE(array.ends_with(std::string_view(
+      static_cast<const char*>(met.const_data_ptr()), met.nbytes())));
 }
 
 TEST_F(EpisodesTest, AFlawedFileStoresNothing) {

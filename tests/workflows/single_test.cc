@@ -70,7 +70,7 @@ TEST_F(RunnerTest, ExportedEpisodesNameEachImagesFile) {
                       .overrides = Tiny()}));
   out.str("");
   EXPECT_OK(ExportEpisodes(Sql("SELECT id FROM runs WHERE stage = 'eval'"),
-                           folder / "images.npy", workspace, write));
+                           folder / "images.npy", "", workspace, write));
   const std::vector<std::string> words =
       absl::StrSplit(out.str(), absl::ByAnyChar(",\n"), absl::SkipEmpty());
   const Pack demo = OpenDataset("", kDemoDataset).value();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
+#include <fstream>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
@@ -22,7 +24,10 @@ DEFINE_string(name, "", "The name to give what is imported.");
 DEFINE_string(
     format, "md",
     "md or csv; for rows also json, and for a report also latex or html.");
-DEFINE_string(out, "", "The file to write.");
+DEFINE_string(stage, "", "pretrain, train or eval.");
+DEFINE_bool(all_seeds, false,
+            "Add the runs that differ from these in the training seed alone.");
+DEFINE_string(out, "", "The file or folder to write.");
 DEFINE_bool(dry_run, false, "Print the plan, and do none of it.");
 DEFINE_bool(json, false, "Print JSON.");
 DEFINE_string(
@@ -74,6 +79,18 @@ absl::StatusOr<std::optional<ValueRange>> RangeFromFlags() {
     return range;
   return InputError("--range=", FLAGS_range,
                     " must be a number and a larger one, such as 0,4095.");
+}
+
+absl::Status CheckOut() {
+  if (std::error_code absent; !std::filesystem::exists(FLAGS_out, absent))
+    return absl::OkStatus();
+  std::string start(16, ' ');
+  if (std::filesystem::is_regular_file(FLAGS_out)) {
+    std::ifstream(FLAGS_out).read(start.data(), std::ssize(start));
+    if (!start.starts_with("SQLite format 3")) return absl::OkStatus();
+  }
+  return InputError("--out=", FLAGS_out,
+                    " is a database or no plain file. Name another.");
 }
 
 }  // namespace fsl

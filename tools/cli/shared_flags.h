@@ -16,6 +16,8 @@ DECLARE_string(only);
 DECLARE_string(seeds);
 DECLARE_string(set);
 DECLARE_string(name);
+DECLARE_string(stage);
+DECLARE_bool(all_seeds);
 DECLARE_string(out);
 DECLARE_string(format);
 DECLARE_bool(dry_run);
@@ -28,6 +30,10 @@ namespace fsl {
 absl::StatusOr<std::vector<uint32_t>> SeedsFromFlags();
 absl::StatusOr<std::vector<int>> BandsFromFlags();
 absl::StatusOr<std::optional<ValueRange>> RangeFromFlags();
+
+// Writing replaces a file, so --out must not be a folder, a device or a
+// database.
+absl::Status CheckOut();
 
 }  // namespace fsl
 

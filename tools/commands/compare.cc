@@ -4,10 +4,8 @@
 #include "fsl/report/comparison.h"
 #include "fsl/report/markdown.h"
 #include "gflags/gflags.h"
+#include "tools/cli/shared_flags.h"
 #include "tools/commands/commands.h"
-
-DEFINE_bool(all_seeds, false,
-            "Add the runs that differ from these in the training seed alone.");
 
 namespace fsl {
 namespace {

@@ -3,14 +3,22 @@
 #include "tools/cli/shared_flags.h"
 #include "tools/commands/commands.h"
 
+DEFINE_bool(
+    replace, false,
+    "Replace the scores that the name has for these episodes and seeds.");
+DEFINE_bool(met_views, false,
+            "Each accuracy is the mean over the exported --views.");
+
 namespace fsl {
 namespace {
 
 absl::Status EpisodesImportMain(std::span<const std::string> arguments) {
   const std::filesystem::path file = arguments[0];
-  return Print(ImportEpisodes(
-      file, FLAGS_name.empty() ? file.stem().string() : FLAGS_name,
-      {DatabasePath()}));
+  return Print(
+      ImportEpisodes(file,
+                     {FLAGS_name.empty() ? file.stem().string() : FLAGS_name,
+                      FLAGS_replace, FLAGS_met_views},
+                     {DatabasePath()}));
 }
 
 }  // namespace
@@ -25,7 +33,7 @@ several, seed. The method gets a row in each table that uses the run, under --na
 or else the file's name.
 
   fsl episodes import scores.csv --name='My method')",
-      .flags = {"db", "name"},
+      .flags = {"db", "name", "replace", "met_views"},
       .argument_count = 1,
       .run = EpisodesImportMain,
   };

@@ -8,7 +8,6 @@
 
 DEFINE_string(table, "", "The experiment that has the job's cell.");
 DEFINE_string(cell, "", "The whole \"row / column\" label of that cell.");
-DEFINE_string(stage, "", "pretrain, train or eval.");
 
 namespace fsl {
 namespace {

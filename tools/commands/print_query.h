@@ -2,16 +2,14 @@
 #define TOOLS_COMMANDS_PRINT_QUERY_H_
 
 #include <functional>
-#include <string>
 
-#include "absl/status/status.h"
-#include "fsl/tracking/database.h"
+#include "fsl/tracking/tracker.h"
 
 namespace fsl {
 
-// Asks --db, and prints the answer to standard output in --format.
-absl::Status PrintQuery(const std::string& sql,
-                        const std::function<void(QueryResult&)>& amend = {});
+// Prints what `read` finds in --db, in --format.
+absl::Status PrintRows(
+    const std::function<absl::StatusOr<QueryResult>(const Tracker&)>& read);
 
 }  // namespace fsl
 

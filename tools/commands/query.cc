@@ -20,7 +20,10 @@ docs/database.md describes the rest.
       .flags = {"db", "format"},
       .argument_count = 1,
       .run =
-          [](std::span<const std::string> sql) { return PrintQuery(sql[0]); },
+          [](std::span<const std::string> sql) {
+            return PrintRows(
+                [&](const Tracker& tracker) { return tracker.Query(sql[0]); });
+          },
   };
 }
 

@@ -10,6 +10,8 @@
 #include "tools/commands/commands.h"
 
 DEFINE_bool(claims, false, "In CSV, give the verdicts in place of the cells.");
+DEFINE_bool(standalone, false,
+            "In LaTeX, give a whole document with the notes and verdicts.");
 
 namespace fsl {
 namespace {
@@ -24,26 +26,17 @@ absl::StatusOr<ReportFormat> FormatFromFlags() {
     return FLAGS_claims ? ReportFormat::kClaimsCsv : ReportFormat::kCsv;
   if (FLAGS_claims) return InputError("--claims needs --format=csv.");
   if (name == "md") return ReportFormat::kMarkdown;
-  if (name == "latex" || name == "tex") return ReportFormat::kLatex;
+  if (name == "latex" || name == "tex")
+    return FLAGS_standalone ? ReportFormat::kLatex : ReportFormat::kLatexTables;
   if (name == "html") return ReportFormat::kHtml;
   return InputError(
       "\"", name,
       "\" is no format of a report. Give --format=md, latex, csv or html.");
 }
 
-// Writing replaces a file, so it must not be a folder, a device or results.
-absl::Status CheckReplaceable(const std::filesystem::path& file) {
-  if (!std::filesystem::exists(file) ||
-      (std::filesystem::is_regular_file(file) &&
-       !Tracker::OpenReadOnly(file).ok()))
-    return absl::OkStatus();
-  return InputError("--out=", file.string(),
-                    " is a database or no plain file. Name another.");
-}
-
 absl::Status ReportMain(std::span<const std::string> arguments) {
   FSL_ASSIGN_OR_RETURN(const ReportFormat format, FormatFromFlags());
-  FSL_RETURN_IF_ERROR(CheckReplaceable(FLAGS_out));
+  FSL_RETURN_IF_ERROR(CheckOut());
   FSL_ASSIGN_OR_RETURN(const Tracker tracker,
                        Tracker::OpenReadOnly(DatabasePath()));
   const ReportRequest request{{arguments.begin(), arguments.end()},
@@ -71,7 +64,7 @@ gives the format.
   fsl report --out=report.html
   fsl report llc_table3 --format=latex
   fsl report --format=csv --claims)",
-      .flags = {"db", "format", "out", "scale", "only", "claims"},
+      .flags = {"db", "format", "out", "scale", "only", "claims", "standalone"},
       .argument_count = 0,
       .run = ReportMain,
       .takes_more = true,

@@ -5,6 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "experiments/embedded.h"
 #include "fsl/base/status.h"
+#include "fsl/config/fields.h"
 #include "fsl/cost/dry_run.h"
 #include "fsl/run/machine.h"
 #include "fsl/workflows/experiment.h"
@@ -24,7 +25,10 @@ absl::StatusOr<std::string> Explained(std::span<const Experiment> experiments,
                                       const Selection& selection) {
   FSL_ASSIGN_OR_RETURN(const auto cells, PlanCells(experiments, selection));
   std::string text;
-  for (const Cell& cell : cells) {
+  for (Cell cell : cells) {
+    FSL_ASSIGN_OR_RETURN(cell.config, WithStatedNetwork(cell.config));
+    for (const auto& [path, value] : SetFields(cell.config))
+      cell.origins.try_emplace(path, cell.config.pretrain().weights());
     absl::StrAppend(&text, text.empty() ? "" : "\n", cell.experiment, ", ",
                     cell.Label(), ", at ", cell.scale, " scale\n");
     auto settings = Explain(cell);

@@ -1,28 +1,26 @@
-#include <span>
-#include <string>
-
-#include "fsl/tracking/store.h"
-#include "tools/cli/program.h"
+#include "fsl/base/status.h"
+#include "fsl/report/run_list.h"
+#include "tools/cli/shared_flags.h"
 #include "tools/commands/commands.h"
 #include "tools/commands/print_query.h"
+
+DEFINE_string(
+    status, "",
+    "Only those that are running, stale, done, failed or interrupted.");
+DEFINE_string(tag, "", "Only those with this tag.");
+DEFINE_string(match, "", "Only those that have this text in some column.");
+DEFINE_string(sort, "",
+              "A column to sort by; after a minus, from the highest.");
+DEFINE_uint32(limit, 0, "Show at most this many.");
 
 namespace fsl {
 namespace {
 
-constexpr char kRuns[] = R"sql(
-SELECT id, stage, status, summary, dataset, seed, round(mean, 2) AS accuracy,
-       round(seconds, 1) AS seconds, started_at,
-       iif(may_have_seen_test_classes, 'may have seen the test classes', NULL)
-         AS mark
-FROM runs LEFT JOIN run_metrics ON run_id = id AND metric = 'accuracy'
-ORDER BY started_at, stage = 'eval', stage = 'train', id)sql";
-
-void MarkStale(QueryResult& runs) {
-  const Store store = Store::Beside(DatabasePath());
-  for (auto& row : runs.rows) {
-    row[2] = store.Status(std::get<std::string>(row[0]),
-                          std::get<std::string>(row[2]));
-  }
+absl::Status RunsMain(std::span<const std::string> /*arguments*/) {
+  return PrintRows([](const Tracker& tracker) {
+    return ListRuns(tracker, {FLAGS_stage, FLAGS_status, FLAGS_tag, FLAGS_match,
+                              FLAGS_sort, FLAGS_limit});
+  });
 }
 
 }  // namespace
@@ -32,15 +30,15 @@ Command RunsCommand() {
       .name = "runs",
       .arguments = "",
       .help = R"(Lists the database's runs, oldest first.
-A stale one's process has died, and the command that began it goes on.
+`seed` is the training seed, and `differs` has the settings that tell a run from others of
+its summary. A stale run's process has died, and the command that began it goes on.
 
-  fsl runs --format=csv)",
-      .flags = {"db", "format"},
+  fsl runs --stage=eval --sort=-accuracy --limit=10
+  fsl runs --match=LLC --format=csv)",
+      .flags = {"db", "format", "stage", "status", "tag", "match", "sort",
+                "limit"},
       .argument_count = 0,
-      .run =
-          [](std::span<const std::string>) {
-            return PrintQuery(kRuns, MarkStale);
-          },
+      .run = RunsMain,
   };
 }
 

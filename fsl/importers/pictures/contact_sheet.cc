@@ -26,7 +26,7 @@ absl::Status WriteContactSheet(const Pack& pack,
       }
     }
   }
-  return WriteFileAtomically(file, {EncodePng(sheet)});
+  return WriteFileAtomically(file, {EncodePicture(sheet)});
 }
 
 }  // namespace fsl

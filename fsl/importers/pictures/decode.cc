@@ -165,14 +165,14 @@ std::optional<RgbImage> DecodePlainJpeg(std::string_view bytes) {
   return image;
 }
 
-std::string EncodePng(const RgbImage& image) {
+std::string EncodePicture(const RgbImage& image, const char* format) {
   StartVips();
   g_autofree void* data = nullptr;
   size_t size = 0;
   VImage::new_from_memory(const_cast<uint8_t*>(image.pixels.data()),
                           image.pixels.size(), image.width, image.height, 3,
                           VIPS_FORMAT_UCHAR)
-      .write_to_buffer(".png", &data, &size);
+      .write_to_buffer(format, &data, &size);
   return {static_cast<const char*>(data), size};
 }
 

@@ -55,7 +55,8 @@ std::optional<RgbImage> DecodePlainJpeg(std::string_view bytes);
 std::vector<double> SampleValues(std::string_view bytes,
                                  const std::vector<int>& bands);
 
-std::string EncodePng(const RgbImage& image);
+// `format` is a file's extension, such as ".png".
+std::string EncodePicture(const RgbImage& image, const char* format = ".png");
 
 }  // namespace fsl
 

@@ -19,27 +19,37 @@ struct Filter {
 
 int ShorterSide(int size) { return size * 92 / 84; }
 
+// Keys' kernel, for x >= 0.
+double Cubic(double x) {
+  if (x < 1) return (1.5 * x - 2.5) * x * x + 1;
+  return x < 2 ? (((x - 5) * x + 8) * x - 4) * -0.5 : 0;
+}
+
 // For the middle `kept` samples of an axis that goes from `in` to `out`.
-std::vector<Filter> MakeFilters(int64_t in, int64_t out, int kept) {
+std::vector<Filter> MakeFilters(int64_t in, int64_t out, int kept,
+                                const Framing& framing) {
   const double scale = static_cast<double>(in) / static_cast<double>(out);
-  const double reach = std::max(scale, 1.0);
-  // Halves round to even, as in torchvision's CenterCrop.
-  const double start = std::nearbyint(static_cast<double>(out - kept) / 2);
+  const double widening = std::max(scale, 1.0),
+               reach = widening * (framing.bicubic ? 2 : 1);
+  const double margin = static_cast<double>(out - kept) / 2;
+  const double start =
+      framing.rounds_down ? std::floor(margin) : std::nearbyint(margin);
   std::vector<Filter> filters(kept);
   for (int i = 0; i < kept; ++i) {
     const double centre = (start + i + 0.5) * scale;
     const auto first = std::max<int64_t>(std::floor(centre - reach + 0.5), 0);
     const auto end = std::min<int64_t>(std::floor(centre + reach + 0.5), in);
-    const auto tent = [&](int64_t j) {
+    const auto weight = [&](int64_t j) {
       const double distance = static_cast<double>(j) - centre + 0.5;
-      return std::max(0.0, 1 - std::abs(distance * (1 / reach)));
+      const double x = std::abs(distance * (1 / widening));
+      return framing.bicubic ? Cubic(x) : std::max(0.0, 1 - x);
     };
     double sum = 0;
-    for (int64_t j = first; j < end; ++j) sum += tent(j);
+    for (int64_t j = first; j < end; ++j) sum += weight(j);
     filters[i].first = first;
     for (int64_t j = first; j < end; ++j) {
       filters[i].weights.push_back(static_cast<int32_t>(
-          std::lround(tent(j) / sum * (1 << kWeightBits))));
+          std::lround(weight(j) / sum * (1 << kWeightBits))));
     }
   }
   return filters;
@@ -59,7 +69,8 @@ RgbImage FilterRows(const RgbImage& image, const std::vector<Filter>& filters) {
       }
       uint8_t* out = &result.pixels[(i * image.height + y) * 3];
       for (const int32_t sum : sums) {
-        *out++ = std::min((sum + (1 << (kWeightBits - 1))) >> kWeightBits, 255);
+        *out++ =
+            std::clamp((sum + (1 << (kWeightBits - 1))) >> kWeightBits, 0, 255);
       }
     }
   }
@@ -87,14 +98,19 @@ std::string DescribeResizeRule(ResizeRule rule, int size) {
 
 RgbImage ApplyResizeRule(RgbImage image, ResizeRule rule, int size) {
   if (rule == ResizeRule::kKeep) return image;
-  int64_t width = size;
-  int64_t height = size;
-  if (rule == ResizeRule::kCentre) {
-    const int shorter = std::min(image.width, image.height);
-    width = int64_t{ShorterSide(size)} * image.width / shorter;
-    height = int64_t{ShorterSide(size)} * image.height / shorter;
-  }
-  std::vector<Filter> down = MakeFilters(image.height, height, size);
+  const bool whole = rule == ResizeRule::kWhole;
+  return ApplyFraming(std::move(image),
+                      {whole ? size : ShorterSide(size), whole}, size);
+}
+
+RgbImage ApplyFraming(RgbImage image, const Framing& framing, int size) {
+  const int shorter = std::min(image.width, image.height);
+  const auto scaled = [&](int64_t side) {
+    return framing.stretches ? framing.outer : framing.outer * side / shorter;
+  };
+  const int64_t width = scaled(image.width);
+  std::vector<Filter> down =
+      MakeFilters(image.height, scaled(image.height), size, framing);
   // Only the rows that the centre needs are filtered across.
   const int64_t top = down.front().first;
   const int64_t bottom = down.back().first + std::ssize(down.back().weights);
@@ -103,8 +119,9 @@ RgbImage ApplyResizeRule(RgbImage image, ResizeRule rule, int size) {
                      image.pixels.begin() + top * image.width * 3);
   image.height = static_cast<int>(bottom - top);
   for (Filter& filter : down) filter.first -= top;
-  return FilterRows(FilterRows(image, MakeFilters(image.width, width, size)),
-                    down);
+  std::vector<Filter> across = MakeFilters(image.width, width, size, framing);
+  if (framing.mirrors) std::ranges::reverse(across);
+  return FilterRows(FilterRows(image, across), down);
 }
 
 }  // namespace fsl

@@ -1,5 +1,5 @@
 // How a picture becomes a pack's square. The arithmetic is Pillow's antialiased
-// bilinear resize, to the bit, because published results were made with it and
+// resize, to the bit, because published results were made with it and
 // because a fingerprint must not depend on the CPU.
 
 #ifndef FSL_IMPORTERS_PICTURES_RESIZE_H_
@@ -29,6 +29,18 @@ std::string DescribeResizeRule(ResizeRule rule, int size);
 
 // A `size` x `size` image.
 RgbImage ApplyResizeRule(RgbImage image, ResizeRule rule, int size);
+
+// A pretrained model's own rule: the shorter side, or both, to `outer`, and
+// then the centre.
+struct Framing {
+  int outer = 0;
+  bool stretches = false;
+  bool bicubic = false;
+  // Half of an odd margin; or else to even, as in torchvision's CenterCrop.
+  bool rounds_down = false;
+  bool mirrors = false;
+};
+RgbImage ApplyFraming(RgbImage image, const Framing& framing, int size);
 
 }  // namespace fsl
 
