@@ -52,6 +52,7 @@ constexpr std::pair<std::string_view, std::string_view> kValues[] = {
     {"fsl.OptimizerConfig.head_rate_factor", "1"},
     {"fsl.OptimizerConfig.momentum", "0.9"},
     {"fsl.OptimizerConfig.rate", "0.001"},
+    {"fsl.PhotoConfig.share", "1"},
     {"fsl.PretrainConfig.batch_size", "128"},
     {"fsl.PretrainConfig.objective", "LINEAR"},
     {"fsl.ResNet12Config.drop_block_size", "5"},

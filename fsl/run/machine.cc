@@ -116,6 +116,8 @@ absl::StatusOr<Provenance> SetUpMachine(const std::string& device,
   at::set_num_threads(threads > 0 ? threads : Cores());
   // Weight decay leaves dead channels with subnormal weights, as in a third of
   // FEAT's first layer, and Intel's cores multiply those 20 times slower.
+  // LLVM's threads follow this one, and GCC's must each be told.
+  at::Context::setFlushDenormal(true);
   at::parallel_for(0, Cores(), 1, [](int64_t /*begin*/, int64_t /*end*/) {
     at::Context::setFlushDenormal(true);
   });

@@ -75,13 +75,19 @@ absl::StatusOr<RunRecord> SaveImported(const ImportedScores& scores,
                                        std::span<const CellRecord> cells,
                                        Tracker& tracker) {
   const RunRecord run = DescribeImported(scores);
-  FSL_RETURN_IF_ERROR(tracker.BeginRun(run, 0));
-  FSL_RETURN_IF_ERROR(tracker.LogSteps(run.id, scores.curves));
-  FSL_RETURN_IF_ERROR(tracker.EndRun(
-      run.id,
-      {.episodes = {{"accuracy", "percent", scores.accuracies}},
-       .arrays = scores.arrays,
-       .may_have_seen_test_classes = scores.may_have_seen_test_classes}));
+  FSL_ASSIGN_OR_RETURN(const auto earlier, tracker.FindRun(run.id));
+  // The id does not cover the curves, the logits or the mark, which come
+  // together.
+  if (!earlier || earlier->status != RunStatus::kDone ||
+      !scores.arrays.empty()) {
+    FSL_RETURN_IF_ERROR(tracker.BeginRun(run, 0));
+    FSL_RETURN_IF_ERROR(tracker.LogSteps(run.id, scores.curves));
+    FSL_RETURN_IF_ERROR(tracker.EndRun(
+        run.id,
+        {.episodes = {{"accuracy", "percent", scores.accuracies}},
+         .arrays = scores.arrays,
+         .may_have_seen_test_classes = scores.may_have_seen_test_classes}));
+  }
   std::vector<CellRecord> places(cells.begin(), cells.end());
   FSL_ASSIGN_OR_RETURN(const auto replaced, InTheWay(run, tracker));
   for (const RunRecord& other : replaced) {

@@ -64,6 +64,8 @@ class Repository {
                                                        HubHome() / "hub"))) /
         ("models--" + absl::StrReplaceAll(name_, {{"/", "--"}}));
     commit_ = WordIn(root_ / "refs" / revision_);
+    // A commit's own name has no reference.
+    if (commit_.empty() && Has("")) commit_ = revision_;
   }
 
   fs::path Snapshot() const { return root_ / "snapshots" / Version(); }

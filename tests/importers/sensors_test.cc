@@ -92,10 +92,15 @@ TEST_F(SensorsTest, ADarkPictureStaysDarkerThanALightOne) {
   const Pack pack = Import("set").value();
   EXPECT_EQ(pack.Pixels(0).back(), 226 / 16);
   EXPECT_EQ(pack.Pixels(1).back(), 226);
-  // A query has the examples' range, whatever the other queries are.
-  const LoosePictures loose =
-      ReadLoosePictures(Path("set"), 9, Path("set/a/1.tif"), {8}).value();
-  EXPECT_EQ(loose.queries.Pixels(0).back(), 226 / 16);
+  // A query takes the examples' range, whatever the other queries are.
+  LoosePictures examples =
+                    LoosePictures::InClassFolders(Path("set"), 9).value(),
+                query = LoosePictures::Below(Path("set/a/1.tif")).value();
+  const std::vector<int64_t> first = {0};
+  examples.Use({8});
+  examples.Read(first);
+  query.Use({8, {.range = examples.range()}});
+  EXPECT_EQ(query.Read(first)[0].value().pixels.back(), 226 / 16);
 }
 
 TEST(ValueRangeTest, IgnoresHotPixelsAndStretchesANarrowBand) {

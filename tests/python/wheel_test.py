@@ -40,7 +40,7 @@ def setUpModule():
     for split in ("train", "val", "test"):
         images = random.normal(120, 5, (6, 1, 1, 1, 3)) + random.normal(0, 30, (6, 20, 16, 16, 3))
         for label, pictures in enumerate(images.clip(0, 255).astype(np.uint8)):
-            folder = Path("tints", split, f"{split}{label}")
+            folder = Path("tints", split, f"hue_{split[1]}{label}")
             folder.mkdir(parents=True)
             for i, picture in enumerate(pictures):
                 header = struct.pack("<2sI4xIIiiHH24x", b"BM", 822, 54, 40, 16, 16, 1, 24)

@@ -21,7 +21,8 @@ std::string Dump(const fs::path& file) {
            Ask(tracker, "SELECT name FROM sqlite_master WHERE type = 'table'"),
            '\n')) {
     dump += Ask(tracker,
-                absl::StrCat("SELECT * FROM ", table, " ORDER BY 1, 2, 3"));
+                absl::StrCat("SELECT * FROM ", table, " ORDER BY 1, 2",
+                             table == "names" || table == "tags" ? "" : ", 3"));
   }
   return dump;
 }
@@ -41,6 +42,8 @@ class MergeTest : public testing::Test {
 TEST_F(MergeTest, CopiesEveryRow) {
   Tracker source = Open("a.db");
   WriteExample(source);
+  EXPECT_OK(source.NameRun("aa02", "wide"));
+  EXPECT_OK(source.TagRun("aa02", "best", true));
   const std::string before = Content(source.path());
   EXPECT_EQ(Merge("a.db", "all.db").value().runs, 3);
   EXPECT_EQ(Dump(folder_ / "all.db"), Dump(source.path()));

@@ -71,7 +71,7 @@ TEST_F(PretrainedTest, ThatDoNotFitAreRefusedBeforeAnyRun) {
   model.weights.erase("encoder.norm.bias");
   EXPECT_THAT(
       RunFrom("other", Safetensors(model.weights)).message(),
-      HasSubstr("encoder.norm.bias is absent\n  encoder.pos_embed is [1, 1, "
+      HasSubstr("encoder.norm.bias is absent\n  encoder.pos_embed is [1, 2, "
                 "8], not [1, 5, 8]\n  encoder.extra is unknown"));
   EXPECT_FALSE(std::filesystem::exists(workspace.database));
 }

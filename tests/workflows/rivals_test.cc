@@ -164,8 +164,7 @@ TEST_F(Rivals, AFailureOnAnotherDeviceIsNotPaidForAgain) {
 }
 
 TEST_F(Rivals, ADemoRunsItsQuotedRowsOnRequest) {
-  Selection selection{.only = "^SimpleShot", .overrides = Tiny()};
-  selection.overrides.clear_train();
+  Selection selection{.only = "^TADAM", .overrides = Tiny()};
   EXPECT_THAT(RunTable(selection).message(), HasSubstr("--all_rows"));
   selection.all_rows = true;
   EXPECT_OK(RunTable(selection));

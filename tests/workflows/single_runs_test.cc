@@ -155,7 +155,7 @@ TEST_F(SingleRuns, ALargeFrozenBackboneAndItsFeaturesAreStoredOnce) {
         .runs;
   };
   const Lineage runs = train("learner { kind: LDA }");
-  train("learner { kind: RFS } episode { shots: 2 }");
+  train("learner { kind: RFS } eval { seed: 1 }");
   const auto file =
       workspace.store().Finished(runs[1].id, runs[1].weights_hash);
   EXPECT_LT(std::filesystem::file_size(file), 100'000);
