@@ -3,6 +3,7 @@
 #include "fsl/config/fields.h"
 #include "fsl/cost/laps.h"
 #include "fsl/eval/evaluate.h"
+#include "fsl/run/frozen.h"
 #include "fsl/run/jobs.h"
 
 namespace fsl {
@@ -70,12 +71,19 @@ Cost Estimator::Of(const RunConfig& own, Stage stage, const Pack& pack,
     }
     return count * entry->second;
   };
+  // Only the first run that needs a frozen backbone's features computes them.
+  const bool are_kept =
+      work.encoded > 0 && ReadsFrozenFeatures(own) &&
+      !embedded_
+           .insert(absl::StrCat(network, pack.info().fingerprint, Name(stage),
+                                own.eval().split()))
+           .second;
   const Held held = HeldAtPeak(own, stage);
   return {
       time(work.steps, work.step_passes, TakeSteps,
            "step" + Canonical(own.objective()) + Canonical(own.pretrain())) +
           time(work.episodes, work.episode_passes, TakeEpisodes, "episode") +
-          work.encoded * trial.forward_seconds,
+          (are_kept ? 0 : work.encoded) * trial.forward_seconds,
       kProgramBytes + pack.images() * ImageBytes(pack.info().size) +
           held.images * trial.bytes + held.weights * trial.weight_bytes};
 }

@@ -4,6 +4,7 @@
 #define FSL_COST_ESTIMATE_H_
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "fsl/cost/trial.h"
@@ -29,6 +30,7 @@ class Estimator {
   std::string device_;
   std::map<std::string, Trial> backbones_;
   std::map<std::string, double> seconds_;
+  std::set<std::string> embedded_;
 };
 
 }  // namespace fsl

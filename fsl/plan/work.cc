@@ -122,6 +122,9 @@ Held HeldAtPeak(const RunConfig& own, Stage stage) {
                 ? 0.0
                 : EntryOf(own.pretrain()).passes * own.pretrain().batch_size(),
             kTrainer};
+  // A batch that keeps nothing for a way back takes as much as a few images
+  // that do.
+  if (own.backbone().frozen()) return {4, kTrainer};
   if (stage == Stage::kEval && !IsTiming(own)) {
     const double views = adapts ? own.eval().views() : 1;
     return {views * std::max(Supports(own.episode()),

@@ -25,7 +25,7 @@ def lda(_, e, __):
     v = scatter.trace() / (len(x) - 1)
     shrunk = scatter + 0.3 * v * torch.eye(x.shape[1])
     directions = torch.linalg.solve(shrunk, means(x, e.y).T) * len(x) / e.ways
-    return 13 * v * e.ways**0.2 * (q - centre) @ directions
+    return 13 * v**1.15 * e.ways**0.2 * (q - centre) @ directions
 
 
 def rfs(_, e, config):

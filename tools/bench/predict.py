@@ -41,7 +41,7 @@ def head(support: Array, labels: Array, query: Array) -> Array:
     x = support - mean
     v = np.square(x).sum() / (len(x) - 1)
     weights = x.T @ np.linalg.solve(x @ x.T + 0.3 * v * np.eye(len(x)), np.eye(WAYS)[labels])
-    odds = np.exp(13 * v * WAYS**0.2 * (query - mean) @ weights)
+    odds = np.exp(13 * v**1.15 * WAYS**0.2 * (query - mean) @ weights)
     return odds / odds.sum(1, keepdims=True)
 
 

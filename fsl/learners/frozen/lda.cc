@@ -1,7 +1,7 @@
 // Linear discriminant analysis with a shrunk covariance, in its least-squares
 // form. For unit features with mean m and variance v, and X their centred rows,
 //
-//   logits = 13 v N^0.2 (q - m) (X'X + 0.3 v I)^-1 X'Y.
+//   logits = 13 v^1.15 N^0.2 (q - m) (X'X + 0.3 v I)^-1 X'Y.
 //
 // Every class weighs the same. docs/predict.md says how the constants were
 // chosen.
@@ -16,7 +16,8 @@ namespace {
 
 using at::Tensor;
 
-constexpr double kShrinkage = 0.3, kGain = 13, kGainByWays = 0.2;
+constexpr double kShrinkage = 0.3, kGain = 13, kGainByVariance = 1.15,
+                 kGainByWays = 0.2;
 
 class Lda : public Learner {
  public:
@@ -46,7 +47,8 @@ class Lda : public Learner {
     const Tensor weights =  // [T, d, N]
         (count <= d ? x.mT().bmm(solve(x.bmm(x.mT()), y))
                     : solve(x.mT().bmm(x), x.mT().bmm(y))) *
-        (kGain * std::pow(support.ways, kGainByWays) * variance);
+        (kGain * std::pow(support.ways, kGainByWays) *
+         variance.pow(kGainByVariance));
     return {[unit, mean, weights](const Tensor& queries) {
       return Scored((unit(queries) - mean).bmm(weights).type_as(queries),
                     queries);
