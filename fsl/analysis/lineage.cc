@@ -18,10 +18,14 @@ absl::StatusOr<Lineage> ResolveEvaluation(const Tracker& tracker,
   if (run.stage != Stage::kEval) {
     FSL_ASSIGN_OR_RETURN(const auto tests, tracker.Children(run.id));
     if (tests.size() != 1 || tests[0].stage != Stage::kEval) {
+      std::string ids;
+      for (const RunRecord& test : tests) {
+        if (test.stage == Stage::kEval) ids += " " + test.id;
+      }
       return InputError("run ", run.id,
-                        " is no evaluation, and has not exactly one. Name one "
-                        "from `fsl runs`, or make one with `fsl eval ",
-                        run.id, "`.");
+                        " is no evaluation, and has not exactly one. ",
+                        ids.empty() ? "Make one with `fsl eval " + run.id + "`."
+                                    : "Name one of" + ids + ".");
     }
     run = tests[0];
   }

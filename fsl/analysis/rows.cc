@@ -25,11 +25,22 @@ struct FoundRow {
   int failed = 0;
 };
 
-absl::StatusOr<FoundRow> ReadRow(const Tracker& tracker,
+absl::StatusOr<FoundRow> ReadRow(const Tracker& tracker, int episodes,
                                  std::vector<CellRecord> cells) {
   if (std::ranges::count(cells, "", &CellRecord::variant) > 0)
     std::erase_if(cells,
                   [](const CellRecord& cell) { return !cell.variant.empty(); });
+  // A row that was tested on just so many wins over its other tests.
+  std::set<std::string> as_long;
+  for (const CellRecord& cell : cells) {
+    FSL_ASSIGN_OR_RETURN(const auto run, tracker.FindRun(cell.eval_id));
+    if (run && StoredConfig(*run).eval().episodes() == episodes)
+      as_long.insert(cell.recipe);
+  }
+  if (!as_long.empty())
+    std::erase_if(cells, [&](const CellRecord& cell) {
+      return !as_long.contains(cell.recipe);
+    });
   std::map<std::string, std::vector<CellRecord>> places;
   std::set<std::string> recipes;
   for (const CellRecord& cell : cells) {
@@ -54,6 +65,8 @@ absl::StatusOr<FoundRow> ReadRow(const Tracker& tracker,
     Result& result = row.seeds[cell.seed];
     FSL_ASSIGN_OR_RETURN(result.lineage, ResolveLineage(tracker, cell.eval_id));
     FSL_ASSIGN_OR_RETURN(result.metrics, tracker.EpisodeMetrics(cell.eval_id));
+    for (EpisodeMetric& metric : result.metrics)
+      metric.values.resize(std::min<size_t>(metric.values.size(), episodes));
   }
   return row;
 }
@@ -65,14 +78,13 @@ absl::StatusOr<FoundRow> FindRow(std::span<const Tracker> databases,
   for (const Tracker& tracker : databases) {
     FSL_ASSIGN_OR_RETURN(const auto cells,
                          CellsOnEpisodes(tracker, like, choice));
-    if (!cells.empty()) return ReadRow(tracker, cells);
+    if (!cells.empty())
+      return ReadRow(tracker, StoredConfig(like).eval().episodes(), cells);
   }
   for (const Tracker& tracker : databases) {
-    FSL_ASSIGN_OR_RETURN(
-        const auto cells,
-        CellsOnEpisodes(tracker, like,
-                        {"", choice.experiment, choice.variant}));
-    for (const CellRecord& cell : cells) others.insert(cell.row_label);
+    FSL_ASSIGN_OR_RETURN(const auto cells, CellsOnEpisodes(tracker, like, {}));
+    for (const CellRecord& cell : cells)
+      others.insert(cell.row_label + " in " + cell.experiment);
   }
   return InputError(
       "no row \"", choice.label, "\" has met these episodes of ", like.dataset,
@@ -124,8 +136,14 @@ absl::StatusOr<Finding> CompareRows(std::span<const Tracker> databases,
                                     const RunRecord& like,
                                     const RowChoice& first,
                                     const RowChoice& second) {
-  FSL_ASSIGN_OR_RETURN(const FoundRow a, FindRow(databases, like, first));
+  auto own =
+      FindRow(databases, like,
+              {first.label + kImportedSuffix, first.experiment, first.variant});
+  if (!own.ok()) own = FindRow(databases, like, first);
+  FSL_ASSIGN_OR_RETURN(const FoundRow a, own);
   FSL_ASSIGN_OR_RETURN(const FoundRow b, FindRow(databases, like, second));
+  if (a.place == b.place)
+    return InputError("both labels mean ", a.place, ". Name another row.");
   std::vector<const Result*> of_a, of_b;
   for (const auto& [seed, result] : a.seeds) {
     if (!b.seeds.contains(seed)) continue;

@@ -25,8 +25,9 @@ struct RowChoice {
 absl::StatusOr<std::vector<CellRecord>> CellsOnEpisodes(
     const Tracker& tracker, const RunRecord& like, const RowChoice& choice);
 
-// Whether one row is above another. Each is sought in the first database that
-// has it, and without a variant if that settles which is meant.
+// Whether one row, imported if there is such a one, is above another. Each is
+// sought in the first database that has it, and without a variant if that
+// settles which is meant.
 absl::StatusOr<Finding> CompareRows(std::span<const Tracker> databases,
                                     const RunRecord& like,
                                     const RowChoice& first,

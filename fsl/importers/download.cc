@@ -30,11 +30,10 @@ absl::StatusOr<std::string> Md5(const fs::path& file) {
 absl::Status Transfer(const std::string& url, const fs::path& file) {
   std::ofstream out(file, std::ios::binary);
   const auto write = [&](std::string_view bytes) {
-    return !out.write(bytes.data(), std::ssize(bytes)).fail();
+    return !(out << bytes).fail();
   };
-  const absl::Status got =
-      out ? HttpGet({url, kMaxDownloadBytes}, write).status()
-          : absl::OkStatus();
+  absl::Status got = out ? HttpGet({url, kMaxDownloadBytes}, write).status()
+                         : absl::OkStatus();
   if (out.flush()) return got;
   return InputError("Cannot write ", file.string(),
                     ". Choose another --data_dir.");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "absl/strings/str_join.h"
 #include "fsl/analysis/rows.h"
 #include "fsl/base/status.h"
 #include "fsl/config/text.h"
@@ -150,9 +151,16 @@ std::pair<std::string, std::vector<CellRecord>> Places(
     });
     if (!cells.empty()) return {tracker.path(), cells};
   }
-  OrRaise(InputError("no cell of the table ", table,
-                     " has met these episodes of ", test.dataset,
-                     ". Run one with `fsl run`, or leave the table out."));
+  std::set<std::string> others;
+  for (const Tracker& tracker : OpenAll(files)) {
+    for (const CellRecord& cell : OrRaise(CellsOnEpisodes(tracker, test, {})))
+      others.insert(cell.experiment);
+  }
+  OrRaise(InputError(
+      "no cell of the table ", table, " has met these episodes of ",
+      test.dataset, ". Run one with `fsl run`, leave the table out",
+      others.empty() ? "" : ", or take one of: ", absl::StrJoin(others, ", "),
+      "."));
   return {};
 }
 
@@ -184,18 +192,19 @@ std::string Record(const std::vector<std::string>& files,
     std::tie(source, cells) = Places(files, scores.model, table);
   Tracker tracker = OrRaise(Tracker::Open(files[0]));
   if (!replaces)
-    OrRaise(CheckNameIsFree(scores, tracker,
+    OrRaise(CheckNameIsFree(scores, cells, tracker,
                             "Give another name, or replace=True."));
   OrRaise(tracker.Merge(source));
   return OrRaise(SaveImported(scores, cells, tracker)).id;
 }
 
 nb::dict Compare(const std::vector<std::string>& files, const Sampler& sampler,
-                 const std::string& method, const std::string& against,
-                 const std::string& table,
+                 int episodes, const std::string& method,
+                 const std::string& against, const std::string& table,
                  const std::optional<std::string>& variant) {
-  const Finding finding = OrRaise(CompareRows(
-      OpenAll(files), sampler.Test(1), {method}, {against, table, variant}));
+  const Finding finding =
+      OrRaise(CompareRows(OpenAll(files), sampler.Test(episodes), {method},
+                          {against, table, variant}));
   const Contrast& contrast = finding.contrasts[0];
   if (!contrast.effect)
     OrRaise(InputError(contrast.first, " cannot be paired with ",
@@ -243,7 +252,7 @@ NB_MODULE(_core, module) {
       .def(nb::init<std::vector<int64_t>, std::vector<double>>());
   module.def("record", &Record);
   module.def("compare", &Compare, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg(), nb::arg().none());
+             nb::arg(), nb::arg(), nb::arg().none());
   module.def("query", [](const std::string& file, const std::string& sql) {
     QueryResult result =
         OrRaise(OrRaise(Tracker::OpenReadOnly(file)).Query(sql));

@@ -107,7 +107,7 @@ absl::StatusOr<std::string> OverlayPanel(const Tracker& tracker,
   if (clauses.empty()) return "";
   return absl::StrCat(data, "set ylabel ", Quoted(metric), R"(
 set xlabel 'step'; set tics nomirror; set border 3; set xrange [0:*]
-set key below vertical maxcols 1 Left reverse font ',9'
+set key below vertical maxcols 1 Left reverse height 1 font ',9'
 set style fill transparent solid 0.2 noborder
 plot )",
                       absl::StrJoin(clauses, ", "));

@@ -28,7 +28,7 @@ h2 { margin: .5rem 0 }
 figure { margin: 0; font-size: 80% }
 figure img { display: block; width: 100%; aspect-ratio: 1 }
 small { display: block; color: #595959 }
-.wrong { outline: 3px solid #b3261e }
+.wrong img { box-sizing: border-box; border: 3px solid #b3261e }
 .wrong em { display: block; color: #b3261e }
 </style>
 <h1>Predictions</h1>

@@ -16,6 +16,8 @@ namespace {
 
 using tensorboard::Event;
 
+constexpr char kEventsFile[] = "events.out.tfevents.0.fsl";
+
 std::string BytesOf(auto number) {
   return {reinterpret_cast<const char*>(&number), sizeof number};
 }
@@ -82,6 +84,15 @@ absl::StatusOr<int> ExportToTensorBoard(const Tracker& tracker,
     FSL_ASSIGN_OR_RETURN(const Lineage lineage, ResolveLineage(tracker, given));
     for (const RunRecord& run : lineage) chosen[run.id] = run;
   }
+  // An earlier export may have had another name for a run.
+  std::error_code absent;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(folder, absent)) {
+    const std::string name = entry.path().filename();
+    if (chosen.contains(name.substr(name.rfind(' ') + 1)) &&
+        std::filesystem::remove(entry.path() / kEventsFile, absent))
+      std::filesystem::remove(entry.path(), absent);
+  }
   for (const auto& [id, run] : chosen) {
     FSL_ASSIGN_OR_RETURN(const auto labels, tracker.LabelsOf(id));
     std::string name = absl::StrCat(
@@ -90,8 +101,8 @@ absl::StatusOr<int> ExportToTensorBoard(const Tracker& tracker,
         id);
     std::ranges::replace(name, '/', '_');
     FSL_ASSIGN_OR_RETURN(const std::string events, EventsOf(tracker, run));
-    FSL_RETURN_IF_ERROR(WriteFileAtomically(
-        folder / name / "events.out.tfevents.0.fsl", {events}));
+    FSL_RETURN_IF_ERROR(
+        WriteFileAtomically(folder / name / kEventsFile, {events}));
   }
   return chosen.size();
 }

@@ -19,7 +19,7 @@ std::vector<fs::path> FilesIn(const fs::path& folder) {
   std::vector<fs::path> files;
   std::error_code absent;
   for (const auto& entry : fs::directory_iterator(folder, absent)) {
-    if (entry.is_regular_file()) files.push_back(entry);
+    if (!entry.is_directory()) files.push_back(entry);
   }
   std::ranges::sort(files);
   return files;
@@ -103,6 +103,10 @@ absl::StatusOr<std::vector<fs::path>> FindGarbage(const fs::path& database,
                                                   bool features) {
   FSL_RETURN_IF_ERROR(Tracker::OpenReadOnly(database).status());
   const Store store = Store::Beside(database);
+  if (fs::is_symlink(store.folder))
+    return InputError(store.folder.string(),
+                      " is a link, so databases elsewhere may need its files. "
+                      "Remove them by hand.");
   // In this order, a run that ends meanwhile is either leased or recorded.
   std::vector<fs::path> files = FilesIn(store.folder);
   std::erase_if(files, [&](const fs::path& file) {
@@ -115,7 +119,14 @@ absl::StatusOr<std::vector<fs::path>> FindGarbage(const fs::path& database,
        {database.parent_path(), database.parent_path() / "jobs",
         store.folder}) {
     for (const fs::path& file : FilesIn(folder)) {
-      if (!IsSqlite(file)) continue;
+      // A link may lead to another machine's disk.
+      if (!fs::exists(file))
+        return InputError(file.string(),
+                          " leads nowhere, and may be a database that needs "
+                          "checkpoints. Run this where it can be read.");
+      if (!fs::is_regular_file(file) ||
+          (file.extension() != ".db" && !IsSqlite(file)))
+        continue;
       const absl::StatusOr<Tracker> tracker = Tracker::OpenReadOnly(file);
       if (absl::IsNotFound(tracker.status())) continue;
       if (!tracker.ok())

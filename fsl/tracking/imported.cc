@@ -1,7 +1,9 @@
 #include "fsl/tracking/imported.h"
 
+#include <algorithm>
 #include <format>
 
+#include "absl/strings/str_join.h"
 #include "fsl/base/hash.h"
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
@@ -44,42 +46,69 @@ RunRecord DescribeImported(const ImportedScores& scores) {
   return run;
 }
 
-absl::StatusOr<std::vector<RunRecord>> InTheWay(const RunRecord& run,
-                                                const Tracker& tracker) {
-  FSL_ASSIGN_OR_RETURN(auto others, tracker.RunsLike(run));
-  std::erase_if(others, [&](const RunRecord& other) {
-    return other.id == run.id || other.summary != run.summary ||
-           EpisodeFields(other) != EpisodeFields(run) ||
-           StoredConfig(other).eval().episodes() !=
-               StoredConfig(run).eval().episodes() ||
-           (other.seed != run.seed && Recipe({other}) == Recipe({run}));
-  });
-  return others;
+struct Namesake {
+  RunRecord run;
+  std::vector<CellRecord> cells;
+};
+
+// The runs of this name on the same test, or in one of `cells`.
+absl::StatusOr<std::vector<Namesake>> Namesakes(
+    const RunRecord& run, std::span<const CellRecord> cells,
+    const Tracker& tracker) {
+  const auto place = [](const CellRecord& c) {
+    return std::tie(c.experiment, c.scale, c.variant, c.column_label);
+  };
+  FSL_ASSIGN_OR_RETURN(const auto others, tracker.RunsLike(run));
+  std::vector<Namesake> found;
+  for (const RunRecord& other : others) {
+    if (other.summary != run.summary ||
+        EpisodeFields(other) != EpisodeFields(run))
+      continue;
+    FSL_ASSIGN_OR_RETURN(auto its, tracker.CellsUsing(other.id));
+    if (StoredConfig(other).eval().episodes() !=
+        StoredConfig(run).eval().episodes())
+      std::erase_if(its, [&](const CellRecord& cell) {
+        return std::ranges::count(cells, place(cell), place) == 0;
+      });
+    if (!its.empty()) found.push_back({other, its});
+  }
+  return found;
 }
 
 }  // namespace
 
 absl::Status CheckNameIsFree(const ImportedScores& scores,
+                             std::span<const CellRecord> cells,
                              const Tracker& tracker, std::string_view remedy) {
-  FSL_ASSIGN_OR_RETURN(const auto others,
-                       InTheWay(DescribeImported(scores), tracker));
-  if (others.empty()) return absl::OkStatus();
-  const RunRecord& other = others[0];
-  return InputError(other.summary, " has other ",
-                    other.seed == scores.seed ? "scores" : "settings",
-                    " for seed ", other.seed, " already, as run ", other.id,
-                    ". ", remedy);
+  const RunRecord run = DescribeImported(scores);
+  FSL_ASSIGN_OR_RETURN(const auto others, Namesakes(run, cells, tracker));
+  for (const auto& [other, its] : others) {
+    if (its[0].stale) continue;
+    std::string what;
+    if (other.seed == run.seed && other.id != run.id) what = "other scores";
+    if (other.may_have_seen_test_classes != scores.may_have_seen_test_classes)
+      what = "another mark";
+    if (Recipe({other}) != Recipe({run}))
+      what = absl::StrCat("other settings or episodes (",
+                          absl::StrJoin(StoredConfig(other).settings(), "; "),
+                          ")");
+    if (!what.empty())
+      return InputError(other.summary, " has ", what, " for seed ", other.seed,
+                        " already, as run ", other.id, ". ", remedy);
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<RunRecord> SaveImported(const ImportedScores& scores,
                                        std::span<const CellRecord> cells,
                                        Tracker& tracker) {
-  const RunRecord run = DescribeImported(scores);
+  RunRecord run = DescribeImported(scores);
   FSL_ASSIGN_OR_RETURN(const auto earlier, tracker.FindRun(run.id));
-  // The id does not cover the curves, the logits or the mark, which come
-  // together.
+  // The id covers neither the curves nor the mark.
   if (!earlier || earlier->status != RunStatus::kDone ||
-      !scores.arrays.empty()) {
+      !scores.curves.empty() ||
+      earlier->may_have_seen_test_classes !=
+          scores.may_have_seen_test_classes) {
     FSL_RETURN_IF_ERROR(tracker.BeginRun(run, 0));
     FSL_RETURN_IF_ERROR(tracker.LogSteps(run.id, scores.curves));
     FSL_RETURN_IF_ERROR(tracker.EndRun(
@@ -89,9 +118,9 @@ absl::StatusOr<RunRecord> SaveImported(const ImportedScores& scores,
          .may_have_seen_test_classes = scores.may_have_seen_test_classes}));
   }
   std::vector<CellRecord> places(cells.begin(), cells.end());
-  FSL_ASSIGN_OR_RETURN(const auto replaced, InTheWay(run, tracker));
-  for (const RunRecord& other : replaced) {
-    FSL_ASSIGN_OR_RETURN(const auto its, tracker.CellsUsing(other.id));
+  FSL_ASSIGN_OR_RETURN(const auto others, Namesakes(run, cells, tracker));
+  for (const auto& [other, its] : others) {
+    if (other.seed != run.seed || other.id == run.id) continue;
     places.insert(places.end(), its.begin(), its.end());
     FSL_RETURN_IF_ERROR(tracker.DeleteRuns({&other.id, 1}));
   }

@@ -27,10 +27,11 @@ struct ImportedScores {
 // So that a name stands for one set of results: refuses it if it has other
 // scores for this seed, or other settings for any. `remedy` ends the message.
 absl::Status CheckNameIsFree(const ImportedScores& scores,
+                             std::span<const CellRecord> cells,
                              const Tracker& tracker, std::string_view remedy);
 
-// Replaces any such results. The run gets a row beside each of `cells`, or else
-// in kSingleRuns.
+// Replaces that seed's earlier results. The run gets a row beside each of
+// `cells`, or else in kSingleRuns.
 absl::StatusOr<RunRecord> SaveImported(const ImportedScores& scores,
                                        std::span<const CellRecord> cells,
                                        Tracker& tracker);

@@ -65,7 +65,13 @@ absl::StatusOr<std::string> RowOf(const Database& database,
   if (lineage.back().provenance.device == kImportedDevice)
     return lineage.back().summary;
   const std::string mark = RowMark(lineage);
-  if (title.empty()) title = lineage[lineage.size() - 2].summary;
+  const RunRecord& parent = lineage[lineage.size() - 2];
+  if (title.empty()) {
+    const std::string learner = StoredConfig(lineage.back()).learner().kind();
+    title = parent.summary.starts_with(learner)
+                ? parent.summary
+                : learner + " on " + parent.summary;
+  }
   std::string label = title + mark;
   FSL_RETURN_IF_ERROR(database.ForEach(
       "SELECT row_label FROM cells WHERE experiment = ?1 AND substr(row_label, "

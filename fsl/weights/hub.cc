@@ -85,7 +85,7 @@ class Repository {
                         ", and HF_HUB_OFFLINE is set. Unset it once, or name a "
                         "folder with the model.");
     }
-    const absl::Status status = Download(file);
+    absl::Status status = Download(file);
     if (absl::IsNotFound(status) && !commit_.empty())
       FSL_RETURN_IF_ERROR(WriteFileAtomically(known_absent, {}));
     return status;
@@ -172,7 +172,7 @@ absl::StatusOr<fs::path> FetchFiles(Repository repository) {
       }))
     return repository.Snapshot();
   for (const char* file : kUsualWeights) {
-    const absl::Status status = repository.Get(file);
+    absl::Status status = repository.Get(file);
     if (status.ok()) return repository.Snapshot();
     if (!absl::IsNotFound(status)) return status;
   }

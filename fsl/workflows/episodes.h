@@ -24,6 +24,7 @@ struct ImportOfScores {
   std::string method;
   bool replaces = false;
   bool met_views = false;  // the exported ones
+  bool may_have_seen_test_classes = false;
 };
 
 // Stores a CSV file's accuracies as evaluations, one for each run

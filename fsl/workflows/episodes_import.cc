@@ -148,10 +148,12 @@ absl::StatusOr<std::string> ImportEpisodes(const std::filesystem::path& file,
   for (ImportedScores& scores : *all) {
     scores.method = options.method;
     scores.met_views = options.met_views;
+    scores.may_have_seen_test_classes = options.may_have_seen_test_classes;
     if (options.replaces) continue;
+    FSL_ASSIGN_OR_RETURN(const auto cells, tracker.CellsUsing(scores.model.id));
     FSL_RETURN_IF_ERROR(Within(
         file.string(),
-        CheckNameIsFree(scores, tracker,
+        CheckNameIsFree(scores, cells, tracker,
                         "Give these another --name, or add --replace.")));
   }
   std::string said;

@@ -25,6 +25,10 @@ absl::StatusOr<Pretrained> ReadModel(const std::string& model,
     return InputError(model,
                       " does not say what network it is for. Name its run.");
   }
+  if (!fs::exists(workspace.database))
+    return InputError(
+        model, " is no file, no Hugging Face id (OWNER/NAME) and no run of ",
+        workspace.database.string(), ". Check its name.");
   FSL_ASSIGN_OR_RETURN(const Tracker tracker,
                        Tracker::OpenReadOnly(workspace.database));
   FSL_ASSIGN_OR_RETURN(const RunRecord run, ResolveWeights(tracker, model));

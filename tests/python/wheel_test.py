@@ -136,6 +136,32 @@ class WheelTest(unittest.TestCase):
         with self.assertRaisesRegex(ValueError, "take one of: .*Ours"):
             self.results.verdict("Oracle", "Theirs", self.test)
 
+    def test_no_record_displaces_another(self):
+        longer = self.pack.test_episodes(30)
+        for seed in range(3):
+            self.results.record(
+                "Ours",
+                self.test,
+                self.right,
+                seed=seed,
+                settings={"seed": seed},
+                curves={"x": [1]},
+                table="own",
+            )
+        self.assertGreater(self.results.verdict("Ours", "Ours", self.test).difference, 0)
+        logits = [self.right[0]] * 30
+        with self.assertRaisesRegex(ValueError, "other settings or episodes"):
+            self.results.record("Ours", longer, logits, table="own")
+        with self.assertRaisesRegex(ValueError, "another mark"):
+            self.results.record("Ours", self.test, self.right, may_have_seen_test_classes=True)
+        self.results.record("Ours", self.test, self.right)
+        self.results.record("Ours", longer, logits)
+        self.assertEqual(self.results.verdict("Ours", "Ours", self.test).seeds, 3)
+        self.results.record("Ours", self.test, self.right, seed=5, settings={"a": 1}, replace=True)
+        self.assertEqual(
+            len(self.results.frame("SELECT * FROM step_metrics WHERE metric = 'x'")), 3
+        )
+
     def test_bad_logits_record_nothing(self):
         results, spoilt = fsl.Results("none.db"), self.right.copy()
         spoilt[3, 0, 0] = np.nan

@@ -140,6 +140,12 @@ TEST_F(SingleRuns, OnlyWhatNoDatabaseNeedsIsGarbage) {
   EXPECT_THAT(FindGarbage(workspace.database, false).value(),
               testing::ElementsAre(workspace.store().Finished(
                   gone[1].id, gone[1].weights_hash)));
+  std::filesystem::create_symlink("elsewhere", folder / "linked.db");
+  EXPECT_THAT(FindGarbage(workspace.database, false).status().message(),
+              HasSubstr("leads nowhere"));
+  EXPECT_OK(WriteFileAtomically(folder / "elsewhere", {"a damaged header"}));
+  EXPECT_THAT(FindGarbage(workspace.database, false).status().message(),
+              HasSubstr("cannot be read"));
 }
 
 TEST_F(SingleRuns, ALargeFrozenBackboneAndItsFeaturesAreStoredOnce) {

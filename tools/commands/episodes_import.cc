@@ -8,17 +8,19 @@ DEFINE_bool(
     "Replace the scores that the name has for these episodes and seeds.");
 DEFINE_bool(met_views, false,
             "Each accuracy is the mean over the exported --views.");
+DEFINE_bool(may_have_seen_test_classes, false,
+            "Mark the scores so, as those of weights from ImageNet.");
 
 namespace fsl {
 namespace {
 
 absl::Status EpisodesImportMain(std::span<const std::string> arguments) {
   const std::filesystem::path file = arguments[0];
-  return Print(
-      ImportEpisodes(file,
-                     {FLAGS_name.empty() ? file.stem().string() : FLAGS_name,
-                      FLAGS_replace, FLAGS_met_views},
-                     {DatabasePath()}));
+  return Print(ImportEpisodes(
+      file,
+      {FLAGS_name.empty() ? file.stem().string() : FLAGS_name, FLAGS_replace,
+       FLAGS_met_views, FLAGS_may_have_seen_test_classes},
+      {DatabasePath()}));
 }
 
 }  // namespace
@@ -33,7 +35,8 @@ several, seed. The method gets a row in each table that uses the run, under --na
 or else the file's name.
 
   fsl episodes import scores.csv --name='My method')",
-      .flags = {"db", "name", "replace", "met_views"},
+      .flags = {"db", "name", "replace", "met_views",
+                "may_have_seen_test_classes"},
       .argument_count = 1,
       .run = EpisodesImportMain,
   };

@@ -94,7 +94,7 @@ class Pack:
 
 @dataclass(frozen=True)
 class Episodes:
-    """A sequence, and so a data set for `DataLoader(episodes, batch_size=None)`."""
+    """Also a data set for `DataLoader(episodes, batch_size=None)`."""
 
     pack: Pack
     purpose: str

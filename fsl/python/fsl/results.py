@@ -83,7 +83,9 @@ class Results:
             operator.index(seed),
             (100 * (scores.argmax(2) == labels).mean(1)).tolist(),
             _core.Array(list(scores.shape), scores.ravel().tolist()),
-            sorted(f"{name}: {value}" for name, value in (settings or {}).items()),
+            sorted(
+                f"{name}: {value}" for name, value in (settings or {}).items() if name != "seed"
+            ),
             {name: _points(name, curve) for name, curve in (curves or {}).items()},
             table,
             bool(may_have_seen_test_classes),
@@ -104,7 +106,9 @@ class Results:
         `table` and `variant` choose among several rows that are called `against`.
         """
         sampler = _of_a_test(episodes)._sampler
-        return Verdict(**_core.compare(self._files, sampler, method, against, table, variant))
+        return Verdict(
+            **_core.compare(self._files, sampler, len(episodes), method, against, table, variant)
+        )
 
     def frame(self, sql: str = "SELECT * FROM results") -> pd.DataFrame:
         """The answer to a statement that only reads; by default a row for each cell, seed and metric."""
@@ -129,7 +133,14 @@ def _array(values: object) -> NDArray[np.float64]:
 
 def _checked(logits: Iterable[ArrayLike], episodes: Episodes) -> NDArray[np.float64]:
     shape = (episodes.ways * episodes.queries, episodes.ways)
-    arrays = [_array(each) for each in logits]
+    arrays = []
+    for index, each in enumerate(logits):
+        try:
+            arrays.append(_array(each))
+        except (TypeError, ValueError) as error:
+            raise ValueError(
+                f"the logits of episode {index} are no array of shape {shape}"
+            ) from error
     if len(arrays) != len(episodes):
         raise ValueError(
             f"there are logits for {len(arrays)} episodes, not {len(episodes)}; give each once, in order"
