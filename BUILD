@@ -1,5 +1,6 @@
 exports_files([
     ".clang-tidy",
+    "CITATION.cff",
     "LICENSE",
     "README.md",
     "results/published.db",
@@ -11,6 +12,7 @@ filegroup(
     name = "manual",
     srcs = glob(["docs/*.md"]) + [
         "CHANGELOG.md",
+        "CITATION.cff",
         "LICENSE",
         "README.md",
     ],

@@ -23,8 +23,11 @@ ALIASES = {
 }
 
 OTHERS = [
+    "audit_llc",
+    "audit_mlmt",
     "baselines",
     "calibration",
+    "calibration_pretrained",
     "everything",
     "foundation",
     "table1_mini",

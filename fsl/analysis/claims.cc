@@ -80,7 +80,11 @@ Contrast Compare(const Claim::Comparison& compare, const Side& a,
       .first_failed = a.cell.FailedSeeds(),
       .second_failed = b.cell.FailedSeeds(),
       .first_backbone = a.cell.Backbone(),
-      .second_backbone = b.cell.Backbone()};
+      .second_backbone = b.cell.Backbone(),
+      .first_choice = ChoiceOf(a.cell.trials),
+      .second_choice = ChoiceOf(b.cell.trials)};
+  contrast.sensitivity =
+      SensitivityOf(a.cell.trials, b.cell.trials, contrast.metric);
   const Table::Entry *x = a.Published(contrast.metric),
                      *y = b.Published(contrast.metric);
   if (x != nullptr && y != nullptr) {

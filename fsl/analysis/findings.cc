@@ -57,6 +57,17 @@ bool RestsOnSurvivors(const Contrast& contrast, bool supported) {
          (lowered && contrast.effect->mean < contrast.above);
 }
 
+// How many half-widths the effect falls short of a published gain that the
+// claim rests on; 0 if there is none. Any comparison may, so they share the
+// level.
+double Shortfall(const Finding& finding, const Contrast& contrast) {
+  if (!contrast.published || *contrast.published <= contrast.above ||
+      contrast.below < kUnbounded || contrast.second_failed > 0)
+    return 0;
+  return (*contrast.published - contrast.effect->mean) /
+         contrast.effect->HalfWidth(finding.level / finding.contrasts.size());
+}
+
 // Settles a finding that cannot be tested, and says whether it can.
 bool IsTestable(Finding& finding) {
   std::string reason;
@@ -85,8 +96,14 @@ void Conclude(const Corrected& corrected, Finding& finding) {
   finding.verdict = Verdict::kInconclusive;
   if (corrected.p >= kFamilyLevel) {
     if (std::ranges::any_of(finding.contrasts, [&](const Contrast& contrast) {
-          return contrast.effect->HalfWidth(finding.level) < -Depth(contrast);
+          return Shortfall(finding, contrast) > 1;
         })) {
+      finding.verdict = Verdict::kExcluded;
+    } else if (std::ranges::any_of(
+                   finding.contrasts, [&](const Contrast& contrast) {
+                     return contrast.effect->HalfWidth(finding.level) <
+                            -Depth(contrast);
+                   })) {
       finding.reason = "one of several comparisons may miss so far by chance";
     }
     return;
@@ -113,6 +130,10 @@ void Measure(std::span<const Result* const> first,
     constexpr const char* kSides[] = {"", "the first", "the second", "both"};
     contrast.transductive = kSides[(IsTransductive(a.back()) ? 1 : 0) +
                                    (IsTransductive(b.back()) ? 2 : 0)];
+    if (const RunRecord* training = FindStage(a, Stage::kTrain);
+        training != nullptr && training->selected_step == 0 &&
+        StoredConfig(*training).train().validation().at_start())
+      ++contrast.first_untrained;
     contrast.obstacle = WhyNotPaired(a, b);
     if (!contrast.obstacle.empty()) return;
   }
@@ -146,9 +167,19 @@ void Measure(std::span<const Result* const> first,
 }
 
 std::string_view Name(Verdict verdict) {
-  constexpr std::string_view kNames[] = {"not run", "no verdict", "supported",
-                                         "contradicted", "inconclusive"};
+  constexpr std::string_view kNames[] = {
+      "not run",      "no verdict",   "supported",
+      "contradicted", "inconclusive", "published gain excluded"};
   return kNames[static_cast<int>(verdict)];
+}
+
+const Contrast& Deciding(const Finding& judged) {
+  return *std::ranges::max_element(
+      judged.contrasts, {}, [&](const Contrast& c) {
+        return judged.verdict == Verdict::kExcluded
+                   ? Shortfall(judged, c)
+                   : -Depth(c) / c.effect->HalfWidth(judged.level);
+      });
 }
 
 void Judge(std::span<Finding> findings) {

@@ -12,6 +12,7 @@
 
 #include "fsl/analysis/effect.h"
 #include "fsl/analysis/lineage.h"
+#include "fsl/analysis/trials.h"
 
 namespace fsl {
 
@@ -35,6 +36,10 @@ struct Contrast {
   bool may_have_seen_test_classes = false;  // either side
   std::string transductive;  // "", "the first", "the second" or "both"
   std::string first_backbone, second_backbone;  // that ran
+  Choice first_choice, second_choice;           // of their open constants
+  // Seeds of the first side whose validation kept the starting weights.
+  int first_untrained = 0;
+  std::optional<Sensitivity> sensitivity;
 };
 
 // Measures `contrast` on runs that are paired by their places, over the
@@ -47,7 +52,10 @@ enum class Verdict : uint8_t {
   kWithheld,
   kSupported,
   kContradicted,
-  kInconclusive
+  kInconclusive,
+  // Neither supported nor contradicted, but an interval ends short of the
+  // published gain.
+  kExcluded
 };
 // "not run", "no verdict", "supported" and so on.
 std::string_view Name(Verdict verdict);
@@ -68,6 +76,9 @@ struct Finding {
 // Judges the controls as one family, and the other findings as another. One
 // that already has a reason gets no verdict.
 void Judge(std::span<Finding> findings);
+
+// The comparison that its verdict rests on, or that is furthest from holding.
+const Contrast& Deciding(const Finding& judged);
 
 inline constexpr char kDemoReason[] = "demo figures say nothing about a claim";
 

@@ -101,6 +101,10 @@ absl::StatusOr<MeasuredCell> MeasureCell(const Tracker& tracker,
         }))
       cell.metrics[metric.name] = Pool(cell.results, metric);
   }
+  if (const Records& tried = cell.done.empty() ? cell.unfinished : cell.done;
+      !tried.empty()) {
+    FSL_ASSIGN_OR_RETURN(cell.trials, ReadTrials(tracker, tried[0]));
+  }
   std::ranges::sort(cell.unfinished, {}, &CellRecord::seed);
   std::ranges::sort(cell.left_out, {}, &CellRecord::seed);
   return cell;

@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "fsl/analysis/lineage.h"
+#include "fsl/analysis/trials.h"
 #include "fsl/proto/table.pb.h"
 #include "fsl/tracking/records.h"
 #include "fsl/tracking/statistics.h"
@@ -51,6 +52,7 @@ struct MeasuredCell {
   std::vector<CellRecord> unfinished;  // failed or missing
   std::vector<CellRecord> left_out;    // stale, or with other data
   std::vector<Result> results;         // one for each of `done`
+  std::vector<TrialResult> trials;     // that chose its open constants
 };
 
 struct MeasuredRow {

@@ -33,6 +33,14 @@ absl::Status HandOver(const PlannedRun& link, const Tracker& tracker,
 
 }  // namespace
 
+absl::Status CheckFitsJobs(const Cell& cell) {
+  if (cell.open.empty()) return absl::OkStatus();
+  return InputError(cell.experiment, ", ", cell.Label(), " has to choose its ",
+                    cell.open[0].name,
+                    " by trials, which jobs cannot do. Use `fsl run`, or fix "
+                    "the open constants with --set; --explain lists them.");
+}
+
 absl::StatusOr<Jobs> PlanJobs(std::span<const OpenCell> cells,
                               const Workspace& workspace) {
   const RunFinder find = [&](const std::string& id) {
@@ -87,6 +95,7 @@ absl::Status PrepareJobs(std::span<const Experiment> experiments,
 absl::Status RunJob(const Experiment& experiment, const OpenCell& cell,
                     Stage stage, const Workspace& workspace) {
   FSL_RETURN_IF_ERROR(cell.inputs.status());
+  FSL_RETURN_IF_ERROR(CheckFitsJobs(cell));
   const RunConfig& config = cell.inputs->config;
   Chain chain;
   for (const Stage at : Stages(config)) {

@@ -19,6 +19,9 @@ namespace fsl {
 // evaluations, whose jobs also record their cells.
 using Jobs = std::array<std::vector<const OpenCell*>, 3>;
 
+// Refuses a cell whose runs depend on others' results.
+absl::Status CheckFitsJobs(const Cell& cell);
+
 // The jobs for what neither the workspace's database nor an earlier job has
 // done. Writes nothing.
 absl::StatusOr<Jobs> PlanJobs(std::span<const OpenCell> cells,

@@ -159,6 +159,7 @@ absl::Status Submit(std::span<const Experiment> experiments,
                        OpenCells(experiments, selection, workspace));
   FSL_RETURN_IF_ERROR(CheckSomeHaveData(cells));
   FSL_RETURN_IF_ERROR(CheckOptions(submission));
+  for (const OpenCell& cell : cells) FSL_RETURN_IF_ERROR(CheckFitsJobs(cell));
   const fs::path logs = workspace.jobs() / "logs";
   if (!submission.dry_run) {
     FSL_RETURN_IF_ERROR(PrepareJobs(experiments, selection, cells, workspace));

@@ -9,6 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "fsl/base/files.h"
 #include "fsl/base/status.h"
@@ -159,6 +160,18 @@ absl::Status ParseTextFile(const std::filesystem::path& path,
                            pb::Message& message) {
   FSL_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, kMaxFileBytes));
   return ParseText(text, path.string(), message);
+}
+
+absl::Status ParseSetting(const std::string& field, std::string value,
+                          const std::string& source,
+                          google::protobuf::Message& message) {
+  const std::vector<std::string> path = absl::StrSplit(field, '.');
+  const bool is_text = path.back() == "dataset" || path.back() == "weights";
+  if (is_text && value.find_first_of("\"'") != 0)
+    value = "\"" + absl::CEscape(value) + "\"";
+  return ParseText(absl::StrJoin(path, " { ") + ": " + value +
+                       std::string(path.size() - 1, '}'),
+                   source, message);
 }
 
 bool ParseStoredText(const std::string& text, pb::Message& message) {

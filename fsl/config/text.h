@@ -21,6 +21,12 @@ absl::Status ParseText(const std::string& text, const std::string& source,
 absl::Status ParseTextFile(const std::filesystem::path& path,
                            google::protobuf::Message& message);
 
+// The same for one field, by a path such as "train.steps". A data set's or a
+// file's name needs no quotes.
+absl::Status ParseSetting(const std::string& field, std::string value,
+                          const std::string& source,
+                          google::protobuf::Message& message);
+
 // What any version or any program stored. It skips unknown fields, but keeps an
 // unknown method's settings in `foreign`. False if the text is malformed.
 bool ParseStoredText(const std::string& text,

@@ -67,12 +67,14 @@ absl::StatusOr<std::string> DescribePlan(
   return DescribeCells(cells, workspace);
 }
 
-absl::StatusOr<std::string> DescribeCells(std::span<const OpenCell> cells,
+absl::StatusOr<std::string> DescribeCells(std::span<const OpenCell> asked,
                                           const Workspace& workspace) {
   const absl::StatusOr<Tracker> tracker =
       Tracker::OpenReadOnly(workspace.database);
   if (!absl::IsNotFound(tracker.status()))
     FSL_RETURN_IF_ERROR(tracker.status());
+  const Tracker* known = tracker.ok() ? &*tracker : nullptr;
+  FSL_ASSIGN_OR_RETURN(const auto cells, WithTrials(asked, known, workspace));
 
   Estimator estimator(workspace.machine.device);
   std::map<std::string, int>
@@ -87,10 +89,8 @@ absl::StatusOr<std::string> DescribeCells(std::span<const OpenCell> cells,
     if (std::exchange(experiment, cell.experiment) != cell.experiment)
       text += experiment + "\n";
     const Inputs inputs = InputsOrImagined(cell, workspace);
-    FSL_ASSIGN_OR_RETURN(
-        const auto chain,
-        PlanRuns(inputs, In(tracker.ok() ? &*tracker : nullptr),
-                 workspace.store()));
+    FSL_ASSIGN_OR_RETURN(const auto chain,
+                         PlanRuns(inputs, In(known), workspace.store()));
     std::string runs;
     Total cost;
     for (const PlannedRun& link : chain) {
@@ -125,7 +125,7 @@ absl::StatusOr<std::string> DescribeCells(std::span<const OpenCell> cells,
   text += absl::StrFormat(
       "\n%s: %d cells, %d distinct runs, %d to do%s.\n",
       cells[0].scale.empty() ? "In all" : "At " + cells[0].scale + " scale",
-      cells.size(), numbers.size(), now.runs,
+      asked.size(), numbers.size(), now.runs,
       now.runs > 0 ? ", in " + now.Text() : "");
   if (later.runs > 0) {
     text += absl::StrFormat(

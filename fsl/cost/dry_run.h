@@ -15,7 +15,7 @@ absl::StatusOr<std::string> DescribePlan(
     std::span<const Experiment> experiments, const Selection& selection,
     const Workspace& workspace);
 
-absl::StatusOr<std::string> DescribeCells(std::span<const OpenCell> cells,
+absl::StatusOr<std::string> DescribeCells(std::span<const OpenCell> asked,
                                           const Workspace& workspace);
 
 }  // namespace fsl

@@ -69,6 +69,8 @@ at::Tensor Loader::Images(std::span<const int64_t> images,
   std::vector<View> views(images.size());
   for (size_t i = 0; i < views.size(); ++i) {
     views[i] = DrawView(augment, pack_.info().size, key.Fork(i));
+    if (augment.blur_for_size() > 0)
+      views[i].blur_sigma *= 1.0 * input_.size() / augment.blur_for_size();
   }
   return renderer_ ? renderer_->Render(input_, images, views)
                    : RenderOnHost(pack_, input_, images, views).to(device_);

@@ -40,19 +40,119 @@ absl::Status Unfold(const Layer& layer, const std::string& origin,
 
 void Apply(const RunConfig& changes, const std::string& origin, Cell& cell) {
   Override(changes, cell.config);
+  Close(changes, cell.open);
   for (const auto& [path, value] : SetFields(changes))
     cell.origins[path] = origin;
 }
 
-Cell Compose(Cell cell, const LayerList& layers, const std::string& scale) {
-  for (const auto& [layer, origin] : layers) {
-    Apply(layer->config(), origin, cell);
-    Apply(scale == "demo"    ? layer->demo()
-          : scale == "small" ? layer->small()
-                             : layer->paper(),
-          origin + " at " + scale, cell);
+void ApplyLayer(const Layer& layer, const std::string& origin, Cell& cell) {
+  Apply(layer.config(), origin, cell);
+  Apply(cell.scale == "demo"    ? layer.demo()
+        : cell.scale == "small" ? layer.small()
+                                : layer.paper(),
+        origin + " at " + cell.scale, cell);
+}
+
+bool IsScale(const std::string& name) {
+  return name == "demo" || name == "small" || name == "paper";
+}
+
+absl::StatusOr<Constant> ReadConstant(const OpenConstant& open,
+                                      const Presets& presets,
+                                      const std::string& scale) {
+  if (!std::ranges::all_of(open.scale(), IsScale))
+    return InputError("each `scale` must be demo, small or paper.");
+  Constant constant{open.has_name() ? open.name() : open.field()};
+  for (const auto& [labels, list] :
+       {std::pair(&open.candidate(), &constant.candidates),
+        {&open.spare(), &constant.spare}}) {
+    for (const std::string& label : *labels) {
+      Cell changed{.scale = scale};
+      Layer preset;
+      preset.add_use(label);
+      LayerList layers;
+      FSL_RETURN_IF_ERROR(
+          open.has_field()
+              ? ParseSetting(open.field(), label, label, changed.config)
+              : Unfold(preset, "", presets, layers));
+      for (const auto& [layer, origin] : layers)
+        ApplyLayer(*layer, origin, changed);
+      list->push_back({label, changed.config});
+    }
   }
-  return cell;
+  FSL_RETURN_IF_ERROR(CheckConstant(constant));
+  return constant;
+}
+
+absl::StatusOr<Cell> Compose(Cell cell, const LayerList& layers,
+                             const Presets& presets) {
+  for (const auto& [layer, origin] : layers) {
+    ApplyLayer(*layer, origin, cell);
+    Override(layer->trial(), cell.trial);
+    for (const OpenConstant& open : layer->open()) {
+      const auto constant = ReadConstant(open, presets, cell.scale);
+      FSL_RETURN_IF_ERROR(Within(
+          absl::StrCat(origin, ", open constant \"",
+                       open.has_name() ? open.name() : open.field(), "\""),
+          constant.status()));
+      if (!open.scale().empty() &&
+          std::ranges::count(open.scale(), cell.scale) == 0)
+        continue;
+      Apply(constant->candidates[0].changes, origin + ", open", cell);
+      if (std::ranges::count(cell.open, constant->name, &Constant::name) > 0)
+        return InputError("two open constants are called \"", constant->name,
+                          "\". Rename one.");
+      cell.open.push_back(*constant);
+    }
+  }
+  if (cell.trial.has_dataset())
+    return InputError(
+        cell.Label(),
+        ": trials take the cell's own data. Remove `dataset` from `trial`.");
+  Constants left = cell.open;
+  Close(cell.trial, left);
+  if (left.size() == cell.open.size()) return cell;
+  return InputError(cell.Label(),
+                    ": `trial` sets an open constant. Remove it there.");
+}
+
+// Gives the cells of a column that have open constants as many trials each.
+// --set may close those that had the spare candidates; verdicts then say so.
+absl::Status EvenOutTrials(std::span<Cell> cells) {
+  std::map<std::pair<std::string, std::string>, int> most;
+  for (Cell& cell : cells) {
+    if (cell.open.empty()) continue;
+    // An unknown kind has no entry to ask.
+    if (CheckConfig(cell.config).ok()) DropInert(cell.config, cell.open);
+    int& trials = most[{cell.experiment, cell.column}];
+    trials = std::max(trials, CountTrials(cell.open));
+  }
+  for (Cell& cell : cells) {
+    const int trials = most[{cell.experiment, cell.column}];
+    if (!cell.open.empty() && !AddSpare(trials, cell.open) &&
+        cell.variant.empty())
+      return InputError(cell.experiment, ", ", cell.Label(), " has ",
+                        CountTrials(cell.open),
+                        " trials, and another row of that column ", trials,
+                        ". Give its open constants more `spare` candidates.");
+    std::erase_if(cell.open, [](const Constant& constant) {
+      return constant.candidates.size() == 1;
+    });
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckCell(const Cell& cell) {
+  FSL_RETURN_IF_ERROR(CheckConfig(cell.config));
+  for (const Constant& constant : cell.open) {
+    for (const auto& [label, changes] : constant.candidates) {
+      RunConfig config = cell.config;
+      Override(changes, config);
+      FSL_RETURN_IF_ERROR(
+          Within(constant.name + " = " + label, CheckConfig(config)));
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::Status CheckLabels(const Table& table) {
@@ -142,10 +242,15 @@ absl::Status AddCells(const Experiment& experiment, const Selection& selection,
              "entry"}})
         FSL_RETURN_IF_ERROR(
             Unfold(*layer, file + ", " + place, presets, layers));
-      cells.push_back(Compose({name, row.label(), column.label(), {}, scale},
-                              layers, scale));
-      Apply(replacements.Changes(Compose({}, layers, "paper").config),
-            "--dataset", cells.back());
+      FSL_ASSIGN_OR_RETURN(
+          cells.emplace_back(),
+          Compose({name, row.label(), column.label(), {}, scale}, layers,
+                  presets));
+      Cell at_paper_scale{.scale = "paper"};
+      for (const auto& [layer, origin] : layers)
+        ApplyLayer(*layer, origin, at_paper_scale);
+      Apply(replacements.Changes(at_paper_scale.config), "--dataset",
+            cells.back());
     }
   }
   return absl::OkStatus();
@@ -155,8 +260,7 @@ absl::Status AddCells(const Experiment& experiment, const Selection& selection,
 
 absl::StatusOr<std::vector<Cell>> AllCells(
     std::span<const Experiment> experiments, const Selection& selection) {
-  if (!std::set<std::string>{"demo", "small", "paper"}.contains(
-          selection.scale)) {
+  if (!IsScale(selection.scale)) {
     return InputError("--scale=", selection.scale,
                       " is not demo, small or paper.");
   }
@@ -172,8 +276,10 @@ absl::StatusOr<std::vector<Cell>> AllCells(
   FSL_RETURN_IF_ERROR(replacements.CheckAllUsed());
   for (Cell& cell : all) {
     Apply(selection.overrides, "--set", cell);
+    Override(selection.overrides, cell.trial);
     cell.variant = ToOneLine(selection.overrides);
   }
+  FSL_RETURN_IF_ERROR(EvenOutTrials(all));
   return all;
 }
 
@@ -186,7 +292,7 @@ absl::StatusOr<std::vector<Cell>> PlanCells(
   for (Cell cell : all) {
     labels.push_back(cell.Label());
     if (!IsChosen(cell.row, cell.column, selection.only)) continue;
-    FSL_RETURN_IF_ERROR(Within(cell.Label(), CheckConfig(cell.config)));
+    FSL_RETURN_IF_ERROR(Within(cell.Label(), CheckCell(cell)));
     configs.push_back(cell.config);
     for (const uint32_t seed : selection.seeds) {
       cell.config.mutable_train()->set_seed(seed);
@@ -214,6 +320,15 @@ std::vector<Setting> Explain(const Cell& cell) {
     settings.push_back(
         {path, value,
          origin == cell.origins.end() ? "default" : origin->second});
+  }
+  for (const Constant& constant : cell.open) {
+    settings.push_back(
+        {"open " + constant.name,
+         absl::StrJoin(constant.candidates, ", ",
+                       [](std::string* out, const Candidate& each) {
+                         *out += each.label;
+                       }),
+         "chosen on the validation classes"});
   }
   return settings;
 }

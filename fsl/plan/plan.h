@@ -12,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "fsl/base/cell_label.h"
 #include "fsl/config/backbone_name.h"
+#include "fsl/plan/open_constants.h"  // IWYU pragma: export
 #include "fsl/proto/table.pb.h"
 
 namespace fsl {
@@ -50,6 +51,9 @@ struct Cell {
   std::string variant;  // what was changed from the table's own config
   // Where each of the config's fields was set, by its path.
   std::map<std::string, std::string> origins;
+  // Still to be chosen. The config has their first candidates.
+  Constants open;
+  RunConfig trial;  // what their trials change besides
 };
 
 // Every runnable cell once, whatever the selection's `only` and seeds. Refuses

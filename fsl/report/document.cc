@@ -34,9 +34,9 @@ bool IsBlankDetail(const Line& line) {
 
 std::string_view Name(Mark mark) {
   constexpr std::string_view kNames[] = {
-      "plain",     "measured",     "demo",        "imported",
-      "published", "quoted",       "failed",      "missing",
-      "supported", "contradicted", "inconclusive"};
+      "plain",     "measured",     "demo",         "imported",
+      "published", "quoted",       "failed",       "missing",
+      "supported", "contradicted", "inconclusive", "excluded"};
   return kNames[static_cast<int>(mark)];
 }
 

@@ -27,7 +27,8 @@ enum class Mark : uint8_t {
   kMissing,
   kSupported,
   kContradicted,
-  kInconclusive
+  kInconclusive,
+  kExcluded
 };
 // Such as "demo".
 std::string_view Name(Mark mark);
@@ -54,7 +55,8 @@ struct Tabular {
   // If not 0, the columns after the first may go on in further tables, in
   // groups of this many.
   size_t group = 0;
-  int level = 3;  // of the titles, where they become headings
+  int level = 3;          // of the titles, where they become headings
+  bool of_words = false;  // and not of figures, so its entries may wrap
 };
 
 // `table` as tables that are each at most `width` characters wide, if it can be

@@ -7,16 +7,10 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "fsl/config/backbone_name.h"
+#include "fsl/report/tuning_document.h"
 
 namespace fsl {
 namespace {
-
-Mark MarkOf(Verdict verdict) {
-  return verdict == Verdict::kSupported      ? Mark::kSupported
-         : verdict == Verdict::kContradicted ? Mark::kContradicted
-         : verdict == Verdict::kInconclusive ? Mark::kInconclusive
-                                             : Mark::kMissing;
-}
 
 // Such as "LLC − MAML > 0".
 std::string Claimed(const Contrast& contrast) {
@@ -81,6 +75,9 @@ void AddLines(const Finding& finding, Mark mark, std::vector<Line>& lines) {
        {}});
   std::map<std::string, int> failed;
   for (const Contrast& contrast : finding.contrasts) {
+    if (!contrast.effect && contrast.obstacle.empty() &&
+        contrast.first_failed + contrast.second_failed == 0)
+      continue;
     lines.push_back(ContrastLine(contrast, finding.level, mark));
     if (contrast.may_have_seen_test_classes) {
       lines.push_back({{absl::StrCat(kDetail, kSeenMark)},
@@ -146,7 +143,7 @@ Items Remarks(std::span<const Finding> findings) {
       one_pretraining |= contrast.one_pretraining;
     }
   }
-  Items remarks;
+  Items remarks = TuningRemarks(findings);
   for (const auto& [reason, those] : reasons) {
     const bool all = those.size() + not_run.size() == findings.size();
     remarks.items.push_back(reason + (all ? "" : ": " + Named(those)) + ".");
@@ -200,10 +197,17 @@ Document FindingsDocument(std::span<const Finding> findings,
   return document;
 }
 
+Mark MarkOf(Verdict verdict) {
+  constexpr Mark kMarks[] = {Mark::kMissing,      Mark::kMissing,
+                             Mark::kSupported,    Mark::kContradicted,
+                             Mark::kInconclusive, Mark::kExcluded};
+  return kMarks[static_cast<int>(verdict)];
+}
+
 std::string Tally(std::span<const Finding> findings) {
   std::vector<std::string> counts;
-  for (const Verdict verdict :
-       {Verdict::kSupported, Verdict::kContradicted, Verdict::kInconclusive}) {
+  for (const Verdict verdict : {Verdict::kSupported, Verdict::kContradicted,
+                                Verdict::kExcluded, Verdict::kInconclusive}) {
     const auto count = std::ranges::count(findings, verdict, &Finding::verdict);
     if (count > 0) counts.push_back(absl::StrCat(count, " ", Name(verdict)));
   }

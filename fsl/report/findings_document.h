@@ -12,6 +12,8 @@ namespace fsl {
 Document FindingsDocument(std::span<const Finding> findings,
                           const std::string& scale);
 
+Mark MarkOf(Verdict verdict);
+
 // Such as "2 supported, 1 inconclusive"; empty if there is no verdict.
 std::string Tally(std::span<const Finding> findings);
 

@@ -7,21 +7,17 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "fsl/report/gnuplot.h"
+#include "fsl/report/document.h"
 #include "fsl/tracking/tracker.h"
 
 namespace fsl {
 
-struct FilledPage {
-  std::string text;
-  Sheet figure;  // of the findings' gains; may have no panels
-};
-
 // Rewrites each block of a Markdown page, from a comment that starts with
 // "fsl query" or "fsl findings" to the comment "end". docs/reports.md has their
 // forms.
-absl::StatusOr<FilledPage> FillPage(const Tracker& tracker,
-                                    std::string_view page);
+absl::StatusOr<std::string> FillPage(const Tracker& tracker,
+                                     const Tabular& claims,
+                                     std::string_view page);
 
 }  // namespace fsl
 

@@ -7,21 +7,29 @@
 namespace fsl {
 namespace {
 
+constexpr size_t kCharactersAcross = 106;
+
 std::string Element(std::string_view tag, std::string_view html) {
   return absl::StrCat("<", tag, ">", html, "</", tag, ">");
 }
 
-std::string HtmlRow(const Line& line, std::string_view tag) {
+// With a `header`, each entry names its column, for when a narrow screen stacks
+// them.
+std::string HtmlRow(const Line& line, std::string_view tag,
+                    const Line* header = nullptr) {
   std::string html =
       line[0].text.starts_with(kDetail) ? "<tr class=detail>" : "<tr>";
-  for (const auto& [text, mark, anchor] : line) {
+  for (size_t i = 0; i < line.size(); ++i) {
+    const auto& [text, mark, anchor] = line[i];
     const std::string content =
         anchor.empty() ? EscapeHtml(text)
                        : absl::StrFormat("<a href=\"#%s\">%s</a>",
                                          EscapeHtml(anchor), EscapeHtml(text));
-    absl::StrAppendFormat(&html, "<%s class=%s>%s</%s>", tag,
-                          Name(text.empty() ? Mark::kPlain : mark), content,
-                          tag);
+    absl::StrAppendFormat(
+        &html, "<%s%s class=%s>%s</%s>", tag,
+        header != nullptr ? " title=\"" + EscapeHtml((*header)[i].text) + "\""
+                          : "",
+        Name(text.empty() ? Mark::kPlain : mark), content, tag);
   }
   return html + "</tr>\n";
 }
@@ -34,10 +42,13 @@ std::string HtmlTable(const Tabular& table) {
       body = absl::StrFormat("<tr><th colspan=%d>%s</th></tr>\n",
                              table.header.size(), EscapeHtml(title));
     }
-    for (const Line& line : lines) body += HtmlRow(line, "td");
+    for (const Line& line : lines)
+      body += HtmlRow(line, "td", table.of_words ? &table.header : nullptr);
     html += Element("tbody", body);
   }
-  return "<div class=scroll>" + Element("table", html) + "</div>";
+  return absl::StrCat("<div class=scroll><table",
+                      table.of_words ? " class=words>" : ">", html,
+                      "</table></div>");
 }
 
 }  // namespace
@@ -75,7 +86,12 @@ std::string Html(const Document& document) {
         return Element("ul", html);
       },
       [](const Code& code) { return Element("pre", EscapeHtml(code.text)); },
-      [](const Tabular& table) { return HtmlTable(table); }};
+      [](const Tabular& table) {
+        std::string html;
+        for (const Tabular& page : Pages(table, kCharactersAcross))
+          html += HtmlTable(page);
+        return html;
+      }};
   std::string html;
   for (const Block& block : document) html += std::visit(render, block) + "\n";
   return html;

@@ -29,6 +29,7 @@ constexpr char kPreamble[] = R"(\documentclass[a4paper]{article}
 \newcommand\fslsupported[1]{\textcolor{green!40!black}{\textbf{#1}}}
 \newcommand\fslcontradicted[1]{\fslfailed{#1}}
 \newcommand\fslinconclusive[1]{\textbf{#1}}
+\newcommand\fslexcluded[1]{\textbf{#1}}
 \setlength\parindent{0pt}
 \setlength\parskip{1ex}
 \raggedright

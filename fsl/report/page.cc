@@ -6,6 +6,7 @@
 #include "fsl/report/cell_document.h"
 #include "fsl/report/figures.h"
 #include "fsl/report/html.h"
+#include "fsl/report/overview.h"
 #include "fsl/report/table_document.h"
 #include "fsl/report/table_figures.h"
 
@@ -23,17 +24,19 @@ constexpr char kTop[] = R"(<!DOCTYPE html>
 <style>
 body { font: 15px/1.45 system-ui, sans-serif; color: #1b1b1b; background: #fff;
        max-width: 76rem; margin: 0 auto; padding: 1rem 1.5rem 4rem }
-p, li { max-width: 54rem }
+p, li { max-width: 54rem; overflow-wrap: break-word }
 section { border-top: 2px solid #1b1b1b; margin-top: 2.5rem }
 nav ul { columns: 2 22rem }
 img { max-width: 100% }
-pre { background: #f4f4f4; padding: .6rem; white-space: pre-wrap }
+pre { overflow-wrap: anywhere; background: #f4f4f4; padding: .6rem; white-space: pre-wrap }
 summary { cursor: pointer; font-weight: 600 }
-.scroll { overflow-x: auto }
+.scroll { overflow-x: auto; margin-bottom: 1rem }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .15rem .7rem; text-align: right }
 td { white-space: nowrap }
-th:first-child, td:first-child { text-align: left }
+th:first-child, td:first-child, .words :is(th, td) { text-align: left; white-space: normal }
+.words td { padding: .35rem .7rem; border-top: 1px solid #ddd }
+.words :is(.measured, .published) { white-space: nowrap; text-align: right }
 tbody { border-block: 1px solid #999 }
 tbody th { background: #f4f4f4 }
 td a { color: inherit }
@@ -48,6 +51,7 @@ td a { color: inherit }
 .missing { color: #595959; background: #eee }
 .failed, .contradicted { color: #fff; background: #b3261e; font-weight: 600 }
 .supported { color: #fff; background: #1b6e3c; font-weight: 600 }
+.excluded { background: #f7b977; font-weight: 600 }
 .inconclusive { background: #f6e27f; font-weight: 600 }
 aside { display: none; position: fixed; inset: 0 0 0 auto; overflow: auto;
         width: min(52rem, 92vw); padding: 1rem 1.5rem; background: #fff;
@@ -56,9 +60,25 @@ aside:target { display: block }
 aside td { white-space: normal; text-align: left }
 aside th { text-align: left }
 aside > a { float: right }
+@media (max-width: 50rem) {
+  body { padding: .5rem }
+  table { font-size: 75% }
+  th, td { padding: .15rem .2rem; white-space: normal }
+  thead th { font-size: 90%; font-weight: 400 }
+  td:first-child, th:first-child { overflow-wrap: anywhere; min-width: 5rem }
+  .detail td:first-child { padding-left: .4rem }
+  .words { font-size: inherit }
+  .words thead { display: none }
+  .words tr { display: block; padding: .5rem 0; border-top: 1px solid #999 }
+  .words td, .words :is(.measured, .published) {
+    display: block; border: 0; padding: .1rem .3rem; text-align: left }
+  .words td + td::before { content: attr(title) ": "; font-weight: 400 }
+}
 </style>
 <h1>fsl report</h1>
-<p class=key><span class=measured>measured by fsl</span>
+)";
+constexpr char kKey[] =
+    R"(<p class=key><span class=measured>measured by fsl</span>
 <span class=demo>demo, not the experiment</span>
 <span class=imported>imported from another program</span>
 <span class=published>published by the paper</span>
@@ -132,20 +152,25 @@ absl::StatusOr<std::string> HtmlPage(const Tracker& tracker,
                                      std::span<const MeasuredTable> tables,
                                      const std::filesystem::path& gnuplot) {
   std::string contents, sections;
-  int number = 0;
+  size_t place = 0;
   for (const MeasuredTable& whole : tables) {
     FSL_ASSIGN_OR_RETURN(const Document text, TableDocument(whole));
     FSL_ASSIGN_OR_RETURN(const MeasuredTable table, ChosenRows(whole));
     FSL_ASSIGN_OR_RETURN(const std::string pictures,
                          Pictures(tracker, table, gnuplot));
     FSL_ASSIGN_OR_RETURN(const std::string asides, Asides(tracker, table));
-    absl::StrAppend(&contents, "<li><a href=\"#table-", ++number, "\">",
+    const std::string anchor = TableAnchor(place++);
+    absl::StrAppend(&contents, "<li><a href=\"#", anchor, "\">",
                     EscapeHtml(Caption(table)), "</a></li>\n");
-    absl::StrAppend(&sections, "<section id=table-", number, ">\n", Html(text),
+    absl::StrAppend(&sections, "<section id=", anchor, ">\n", Html(text),
                     pictures, asides, "</section>\n");
   }
-  return absl::StrCat(kTop, "<nav><ul>\n", contents, "</ul></nav>\n", sections,
-                      "</html>\n");
+  const Overview overview = OverviewOf(tables);
+  FSL_ASSIGN_OR_RETURN(const std::string gains,
+                       Picture(overview.figure, gnuplot));
+  return absl::StrCat(kTop, Html(overview.document), gains,
+                      "<h2>The tables</h2>\n", kKey, "<nav><ul>\n", contents,
+                      "</ul></nav>\n", sections, "</html>\n");
 }
 
 }  // namespace fsl

@@ -3,13 +3,13 @@
 #include "fsl/base/status.h"
 #include "fsl/report/latex.h"
 #include "fsl/report/markdown.h"
+#include "fsl/report/overview.h"
 #include "fsl/report/page.h"
 #include "fsl/report/query_text.h"
 #include "fsl/report/table_document.h"
 #include "fsl/report/table_rows.h"
 
 namespace fsl {
-namespace {
 
 absl::StatusOr<std::vector<MeasuredTable>> MeasureTables(
     const Tracker& tracker, const ReportRequest& request) {
@@ -37,8 +37,6 @@ absl::StatusOr<std::vector<MeasuredTable>> MeasureTables(
                        : "leave out --scale and --only to see them all"));
 }
 
-}  // namespace
-
 absl::StatusOr<std::string> Report(const Tracker& tracker,
                                    const ReportRequest& request) {
   using enum ReportFormat;
@@ -61,7 +59,13 @@ absl::StatusOr<std::string> Report(const Tracker& tracker,
     FSL_ASSIGN_OR_RETURN(const Document document, TableDocument(table));
     Append(document, all);
   }
-  return request.format == kLatex ? Latex(all) : Markdown(all);
+  if (request.format == kLatex) return Latex(all);
+  const Overview overview = OverviewOf(tables);
+  std::string opening = Markdown(overview.document);
+  if (!overview.figure.panels.empty() && !request.figure_file.empty())
+    absl::StrAppend(&opening, "\n![", overview.figure.title, "](",
+                    request.figure_file, ")\n");
+  return absl::StrCat(opening, opening.empty() ? "" : "\n", Markdown(all));
 }
 
 }  // namespace fsl

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "fsl/analysis/measured_table.h"
 #include "fsl/tracking/tracker.h"
 
 namespace fsl {
@@ -26,9 +27,13 @@ struct ReportRequest {
   std::string scale, only;
   ReportFormat format = ReportFormat::kMarkdown;
   std::filesystem::path gnuplot;  // for HTML
+  std::string figure_file;        // for Markdown: where the overview's is drawn
 };
 
 // A table for each scale, variant and data set of each experiment.
+absl::StatusOr<std::vector<MeasuredTable>> MeasureTables(
+    const Tracker& tracker, const ReportRequest& request);
+
 absl::StatusOr<std::string> Report(const Tracker& tracker,
                                    const ReportRequest& request);
 

@@ -43,7 +43,7 @@ std::string CheckpointText(const Lineage& chain, const Store& store) {
                 : absl::StrFormat("%s (%.2f MB)", file.string(), bytes / 1e6);
 }
 
-std::string Overview(const RunRecord& run, const Store& store) {
+std::string RunFacts(const RunRecord& run, const Store& store) {
   return absl::StrCat(
       "## Run ", EscapeMarkdown(run.id), "\n\n", Field("Summary", run.summary),
       Field("Mark", run.may_have_seen_test_classes ? kSeenMark : ""),
@@ -153,7 +153,7 @@ absl::StatusOr<std::string> RunText(const Tracker& tracker,
   FSL_ASSIGN_OR_RETURN(const auto labels, tracker.LabelsOf(run.id));
   const std::string checkpoint = CheckpointText(chain, store);
   return absl::StrCat(
-      Overview(run, store), Field("Name", labels.name),
+      RunFacts(run, store), Field("Name", labels.name),
       Field("Tags", absl::StrJoin(labels.tags, ", ")),
       checkpoint.empty() ? "" : "- Checkpoint: " + checkpoint + "\n",
       ResultsText(summaries), ChainText(chain, store), CurvesText(run, points),

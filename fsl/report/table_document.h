@@ -23,6 +23,10 @@ absl::StatusOr<Document> ClosingDocument(
 // The command that runs a table, up to its flags.
 std::string RunCommand(const std::string& experiment, const Table& table);
 
+// What a published record has of a table, to follow its demo.
+absl::StatusOr<Document> RecordDocument(const Tracker& record,
+                                        const std::string& experiment);
+
 }  // namespace fsl
 
 #endif  // FSL_REPORT_TABLE_DOCUMENT_H_

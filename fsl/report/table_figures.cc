@@ -111,14 +111,10 @@ void AddRow(const MeasuredTable& table, const MeasuredRow& row,
     detail("over seeds", [&](int i) { return Spread(row.cells[i], own(i)); });
   detail("less published", [&](int i) { return Gap(table, row, i); });
   for (const auto& [metric, unit] : further_units) {
-    const auto add = [&](const std::string& label, auto text) {
-      detail(label, [&](int i) {
-        return metric == own(i) ? "" : text(row.cells[i], metric);
-      });
-    };
-    add(unit == "percent" ? metric : absl::StrCat(metric, " (", unit, ")"),
-        ValueText);
-    if (several_seeds) add("over seeds", Spread);
+    detail(unit == "percent" ? metric : absl::StrCat(metric, " (", unit, ")"),
+           [&](int i) {
+             return metric == own(i) ? "" : ValueText(row.cells[i], metric);
+           });
   }
   const auto failures = [&](int i) {
     const MeasuredCell& cell = row.cells[i];

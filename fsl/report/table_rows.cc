@@ -6,6 +6,7 @@
 #include "fsl/analysis/claims.h"
 #include "fsl/base/status.h"
 #include "fsl/report/table_figures.h"
+#include "fsl/report/tuning_document.h"
 
 namespace fsl {
 namespace {
@@ -133,7 +134,10 @@ QueryResult ClaimRows(std::span<const MeasuredTable> tables) {
                       "one_pretraining",
                       "control",
                       "may_have_seen_test_classes",
-                      "transductive"}};
+                      "transductive",
+                      "row_constants",
+                      "than_constants",
+                      "sign_turns_at"}};
   for (const MeasuredTable& table : tables) {
     for (const Finding& finding : JudgeClaims(table)) {
       for (const Contrast& c : finding.contrasts) {
@@ -164,7 +168,8 @@ QueryResult ClaimRows(std::span<const MeasuredTable> tables) {
         }
         Add(table.selection, table.selection.variant, values, result,
             {int64_t{finding.control}, int64_t{c.may_have_seen_test_classes},
-             c.transductive});
+             c.transductive, c.first_choice.values, c.second_choice.values,
+             c.sensitivity ? Value(Turns(*c.sensitivity)) : Value()});
       }
     }
   }

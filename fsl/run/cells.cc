@@ -3,10 +3,13 @@
 #include <algorithm>
 
 #include "absl/strings/str_join.h"
+#include "fsl/base/hash.h"
 #include "fsl/base/log.h"
 #include "fsl/base/status.h"
+#include "fsl/config/text.h"
 #include "fsl/plan/checks.h"
 #include "fsl/plan/stages.h"
+#include "fsl/run/tuning.h"
 #include "fsl/tracking/identity.h"
 
 namespace fsl {
@@ -28,17 +31,52 @@ absl::StatusOr<std::vector<OpenCell>> OpenCells(
     const Workspace& workspace) {
   FSL_ASSIGN_OR_RETURN(const auto planned, PlanCells(experiments, selection));
   auto cells = OpenCells(planned, workspace);
-  if (cells.ok()) return cells;
+  const absl::Status status =
+      cells.ok() ? WithTrials(*cells, nullptr, workspace).status()
+                 : cells.status();
+  if (status.ok()) return cells;
   return absl::Status(
-      cells.status().code(),
-      absl::StrCat(cells.status().message(),
+      status.code(),
+      absl::StrCat(status.message(),
                    " --set changes fields, and --only chooses cells."));
+}
+
+absl::StatusOr<std::vector<OpenCell>> WithTrials(
+    std::span<const OpenCell> cells, const Tracker* tracker,
+    const Workspace& workspace) {
+  std::vector<OpenCell> all;
+  std::set<std::pair<std::string, std::string>> tuned;
+  for (const OpenCell& cell : cells) {
+    if (cell.open.empty()) {
+      all.push_back(cell);
+      continue;
+    }
+    FSL_ASSIGN_OR_RETURN(Tuning tuning, KnownTuning(cell, tracker, workspace));
+    if (!tuned.emplace(cell.experiment, cell.Label()).second)
+      tuning.tried.clear();
+    tuning.tried.push_back(tuning.cell);
+    FSL_ASSIGN_OR_RETURN(const auto opened, OpenCells(tuning.tried, workspace));
+    all.insert(all.end(), opened.begin(), opened.end());
+  }
+  return all;
 }
 
 absl::Status CheckSomeHaveData(std::span<const OpenCell> cells) {
   const bool some = std::ranges::any_of(
       cells, [](const OpenCell& cell) { return cell.inputs.ok(); });
   return some ? absl::OkStatus() : cells[0].inputs.status();
+}
+
+// Of all that decides a cell's trials, given its first candidates' recipe.
+static std::string SearchHash(const Cell& cell, const std::string& recipe) {
+  Hasher search;
+  search.Add(recipe).Add(ToOneLine(cell.trial));
+  for (const Constant& constant : cell.open) {
+    search.Add(constant.name);
+    for (const Candidate& candidate : constant.candidates)
+      search.Add(ToOneLine(candidate.changes));
+  }
+  return search.Hex().substr(0, recipe.size());
 }
 
 CellRecord RecordOf(const OpenCell& cell, const Chain& chain) {
@@ -67,6 +105,7 @@ CellRecord RecordOf(const OpenCell& cell, const Chain& chain) {
                                   cell.inputs->pack(stage), nullptr));
   }
   record.recipe = RecipeHash(planned);
+  if (!cell.open.empty()) record.recipe = SearchHash(cell, record.recipe);
   record.backbone = BackboneName(cell.inputs->config.backbone());
   for (const RunRecord& run : chain.runs) {
     (run.stage == Stage::kPretrain ? record.pretrain_id

@@ -23,6 +23,12 @@ absl::StatusOr<std::vector<OpenCell>> OpenCells(
     std::span<const Experiment> experiments, const Selection& selection,
     const Workspace& workspace);
 
+// All that running `cells` will take, as far as `tracker` tells: each cell with
+// open constants becomes its trials, and itself with the best values known.
+absl::StatusOr<std::vector<OpenCell>> WithTrials(
+    std::span<const OpenCell> cells, const Tracker* tracker,
+    const Workspace& workspace);
+
 // Cells without data are an error only if there are no others.
 absl::Status CheckSomeHaveData(std::span<const OpenCell> cells);
 

@@ -213,7 +213,8 @@ absl::StatusOr<RunOutcome> RunTraining(const Job& job, Observer& observer) {
                           .resume_file = job.store.Unfinished(job.id),
                           .monitors = job.config.train().monitor().times(),
                           .monitor = monitor,
-                          .save_interval = job.save_interval};
+                          .save_interval = job.save_interval,
+                          .validates_start = setup.validation.at_start()};
   FSL_ASSIGN_OR_RETURN(Checkpoint chosen, Train(training, start, observer));
   chosen.classes = parent.classes;
   chosen.unknown_classes = parent.unknown_classes;

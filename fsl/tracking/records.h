@@ -131,11 +131,21 @@ struct CellRecord {
   CellStatus status = CellStatus::kDone;
   std::string message;
   std::string pretrain_id, train_id, eval_id;  // empty where not reached
-  std::string recipe;    // RecipeHash of the runs that it asks for
+  // RecipeHash of the runs that it asks for. With open constants, a hash of
+  // their search, and once they are chosen, a colon and that.
+  std::string recipe;
   std::string backbone;  // such as "Conv4"
 
   // The tracker sets this, by the rule of the view `cell_seeds`.
   bool stale = false;
+};
+
+// One candidate for one of a cell's open constants, on the validation classes.
+struct TrialRecord {
+  std::string constant, candidate;
+  bool chosen = false;
+  std::string run_id;   // its evaluation, or the run that failed
+  std::string message;  // why that failed
 };
 
 // The words that the database uses, such as "pretrain" and "done".

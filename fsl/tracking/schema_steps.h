@@ -172,7 +172,27 @@ CREATE TABLE tags (
   PRIMARY KEY (run_id, tag)) WITHOUT ROWID;
 )sql";
 
-inline constexpr const char* kSchemaSteps[] = {kVersion1, kVersion2, kVersion3};
+inline constexpr char kVersion4[] = R"sql(
+CREATE TABLE trials (
+  experiment TEXT NOT NULL,
+  scale TEXT NOT NULL,
+  variant TEXT NOT NULL,
+  row_label TEXT NOT NULL,
+  column_label TEXT NOT NULL,
+  recipe TEXT NOT NULL,
+  position INTEGER NOT NULL,
+  constant TEXT NOT NULL,
+  candidate TEXT NOT NULL,
+  chosen INTEGER NOT NULL,
+  run_id TEXT NOT NULL,
+  message TEXT NOT NULL,
+  saved_at TEXT NOT NULL,
+  PRIMARY KEY (experiment, scale, variant, row_label, column_label, recipe,
+               position)) WITHOUT ROWID;
+)sql";
+
+inline constexpr const char* kSchemaSteps[] = {kVersion1, kVersion2, kVersion3,
+                                               kVersion4};
 
 // Made anew after the last step. `cell_seeds` holds the one rule for which
 // figures belong to a table: a seed is stale if the table now asks for another
@@ -188,7 +208,7 @@ SELECT *, outdated OR status = 'done' AND
   ORDER BY outdated, status != 'done', saved_at DESC, position DESC) AS stale
 FROM (
   SELECT c.*, c.rowid AS position,
-         coalesce(p.recipe != nullif(c.recipe, ''), 0) AS outdated,
+         coalesce(instr(nullif(c.recipe, '') || ':', p.recipe || ':') != 1, 0) AS outdated,
          coalesce(t.parent_weights, '') AS start_weights
   FROM cells AS c
   LEFT JOIN plans AS p USING (experiment, scale, variant, row_label,

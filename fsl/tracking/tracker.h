@@ -100,8 +100,11 @@ class Tracker {
   // Replaces the experiment's table, and keeps its cells.
   absl::Status SaveTable(const std::string& experiment, const Table& table);
   // Replaces the record of the same cell, scale, variant, data fingerprint,
-  // numerics version and seed, and any that was made without data.
-  absl::Status SaveCell(const CellRecord& cell);
+  // numerics version and seed, and any that was made without data. All seeds of
+  // one recipe share the `trials` that chose it.
+  absl::Status SaveCell(const CellRecord& cell,
+                        std::span<const TrialRecord> trials = {});
+  absl::StatusOr<std::vector<TrialRecord>> Trials(const CellRecord& cell) const;
   // Notes the recipe that each cell has now, whatever its seed. Records with
   // another become stale.
   absl::Status SavePlans(std::span<const CellRecord> cells);

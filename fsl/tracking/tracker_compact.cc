@@ -16,7 +16,13 @@ DELETE FROM cells WHERE status = 'missing';
 DELETE FROM plans
 WHERE (experiment, scale, variant, row_label, column_label, data_fingerprint) NOT IN
   (SELECT experiment, scale, variant, row_label, column_label, data_fingerprint FROM cells);
-DELETE FROM runs WHERE id NOT IN (
+DELETE FROM trials
+WHERE (experiment, scale, variant, row_label, column_label, recipe) NOT IN
+  (SELECT experiment, scale, variant, row_label, column_label, recipe FROM cells);
+WITH RECURSIVE tried (id) AS (
+  SELECT run_id FROM trials UNION
+  SELECT parent_id FROM runs JOIN tried USING (id) WHERE parent_id IS NOT NULL)
+DELETE FROM runs WHERE id NOT IN tried AND id NOT IN (
   SELECT value FROM cells, json_each(json_array(pretrain_id, train_id, eval_id))
   WHERE value IS NOT NULL);
 DELETE FROM names WHERE run_id NOT IN (SELECT id FROM runs);

@@ -66,6 +66,14 @@ REPLACE INTO main.plans SELECT b.* FROM other.plans AS b
 LEFT JOIN main.plans AS a USING (experiment, scale, variant, row_label,
                                  column_label, numerics_version, data_fingerprint)
 WHERE a.recipe IS NULL OR (b.saved_at, b.recipe) > (a.saved_at, a.recipe);
+
+DELETE FROM main.trials AS a WHERE saved_at < (
+  SELECT max(saved_at) FROM other.trials AS b
+  WHERE (a.experiment, a.scale, a.variant, a.row_label, a.column_label, a.recipe) =
+        (b.experiment, b.scale, b.variant, b.row_label, b.column_label, b.recipe));
+INSERT INTO main.trials SELECT * FROM other.trials
+WHERE (experiment, scale, variant, row_label, column_label, recipe) NOT IN
+  (SELECT experiment, scale, variant, row_label, column_label, recipe FROM main.trials);
 )sql";
 
 // Of two finished records with other weights, the lesser is kept under an id

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
 #include "fsl/base/status.h"
 #include "fsl/config/text.h"
 #include "fsl/proto/table.pb.h"
@@ -79,6 +80,30 @@ CellRecord ReadCell(const SqlRow& row) {
   return cell;
 }
 
+constexpr char kTrialsOfCell[] =
+    " FROM trials WHERE (experiment, scale, variant, row_label, column_label, "
+    "recipe) = (?, ?, ?, ?, ?, ?)";
+
+absl::Status ReplaceTrials(Database& database, const CellRecord& cell,
+                           std::span<const TrialRecord> trials) {
+  FSL_RETURN_IF_ERROR(
+      database.Execute(absl::StrCat("DELETE", kTrialsOfCell),
+                       {cell.experiment, cell.scale, cell.variant,
+                        cell.row_label, cell.column_label, cell.recipe}));
+  // One time for all, so that a merge takes them together.
+  const std::string now = absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", absl::Now(),
+                                           absl::UTCTimeZone());
+  int position = 0;
+  for (const TrialRecord& trial : trials) {
+    FSL_RETURN_IF_ERROR(database.Execute(
+        "INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        {cell.experiment, cell.scale, cell.variant, cell.row_label,
+         cell.column_label, cell.recipe, position++, trial.constant,
+         trial.candidate, trial.chosen, trial.run_id, trial.message, now}));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status Tracker::SaveTable(const std::string& experiment,
@@ -116,7 +141,8 @@ absl::Status InsertCell(Database& database, const CellRecord& cell) {
        cell.backbone});
 }
 
-absl::Status Tracker::SaveCell(const CellRecord& cell) {
+absl::Status Tracker::SaveCell(const CellRecord& cell,
+                               std::span<const TrialRecord> trials) {
   return database_.Transaction([&] {
     FSL_RETURN_IF_ERROR(database_.Execute(
         "DELETE FROM cells WHERE "
@@ -124,8 +150,22 @@ absl::Status Tracker::SaveCell(const CellRecord& cell) {
         "(?, ?, ?, ?, ?, ?) AND (status = 'missing' OR data_fingerprint = '')",
         {cell.experiment, cell.scale, cell.variant, cell.row_label,
          cell.column_label, cell.seed}));
+    FSL_RETURN_IF_ERROR(ReplaceTrials(database_, cell, trials));
     return InsertCell(database_, cell);
   });
+}
+
+absl::StatusOr<std::vector<TrialRecord>> Tracker::Trials(
+    const CellRecord& cell) const {
+  return database_.Select(
+      absl::StrCat("SELECT *", kTrialsOfCell, " ORDER BY position"),
+      {cell.experiment, cell.scale, cell.variant, cell.row_label,
+       cell.column_label, cell.recipe},
+      [](const SqlRow& row) {
+        return TrialRecord{row.Text("constant"), row.Text("candidate"),
+                           row.Integer("chosen") != 0, row.Text("run_id"),
+                           row.Text("message")};
+      });
 }
 
 absl::Status Tracker::SavePlans(std::span<const CellRecord> cells) {

@@ -123,6 +123,9 @@ absl::StatusOr<Checkpoint> Train(const Training& training, Checkpoint state,
                                        training.key.Fork("data"), step);
     });
   };
+  if (training.validates_start && training.validations > 0 &&
+      training.steps > 0 && state.best_accuracy < 0)
+    FSL_RETURN_IF_ERROR(Validate(training, state, observer));
   std::future<Batch> coming = prefetch(state.step);
   Clock::time_point saved = Clock::now();
   while (state.step < training.steps) {

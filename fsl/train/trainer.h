@@ -34,6 +34,7 @@ struct Training {
   // Now and then, log how hard each of several loss terms pulls the backbone.
   bool logs_term_gradients = true;
   std::chrono::seconds save_interval{};
+  bool validates_start = false;  // besides, if there are any validations
 };
 
 // Goes on from `state` to the last step, and returns the model that validation

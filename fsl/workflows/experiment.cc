@@ -11,6 +11,7 @@
 #include "fsl/plan/stages.h"
 #include "fsl/report/figures.h"
 #include "fsl/report/table_document.h"
+#include "fsl/run/tuning.h"
 
 namespace fsl {
 
@@ -57,6 +58,10 @@ absl::Status CellRunner::Expect(std::span<const OpenCell> cells) {
   for (const OpenCell& cell : cells) {
     ++expected_;
     tables_.insert(cell.experiment);
+  }
+  FSL_ASSIGN_OR_RETURN(const auto work,
+                       WithTrials(cells, &tracker_, workspace_));
+  for (const OpenCell& cell : work) {
     if (cell.inputs.ok()) FSL_RETURN_IF_ERROR(runner_.Expect(*cell.inputs));
   }
   return absl::OkStatus();
@@ -78,24 +83,50 @@ absl::Status CellRunner::Run(std::span<const OpenCell> cells,
   for (int idle = 0; !left.empty(); ++idle) {
     if (idle > 0) FSL_RETURN_IF_ERROR(Rest(idle, left[0].second));
     for (const auto& [cell, label] : std::exchange(left, {})) {
-      Chain chain;
-      if (cell->inputs.ok()) {
-        FSL_ASSIGN_OR_RETURN(
-            chain, runner_.RunAll(*cell->inputs, label, /*waits=*/false));
-        if (chain.runs.empty()) {
-          left.emplace_back(cell, label);
-          continue;
-        }
+      FSL_ASSIGN_OR_RETURN(const auto record, RunCell(*cell, label));
+      if (!record) {
+        left.emplace_back(cell, label);
+        continue;
       }
       idle = 0;
-      const CellRecord record = RecordOf(*cell, chain);
-      FSL_RETURN_IF_ERROR(tracker_.SaveCell(record));
       if (cell->inputs.ok())
-        shown.data_fingerprints.push_back(record.data_fingerprint);
-      if (record.status == CellStatus::kFailed) ++failed_;
+        shown.data_fingerprints.push_back(record->data_fingerprint);
+      if (record->status == CellStatus::kFailed) ++failed_;
     }
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::optional<CellRecord>> CellRunner::RunCell(
+    OpenCell cell, const std::string& label) {
+  std::vector<TrialRecord> trials;
+  std::string search;
+  if (cell.inputs.ok() && !cell.open.empty()) {
+    const auto run = [&](const Cell& trial) -> absl::StatusOr<Chain> {
+      FSL_ASSIGN_OR_RETURN(const Inputs inputs,
+                           OpenInputs(trial.config, workspace_.data_dir));
+      return runner_.RunAll(inputs,
+                            label + trial.column.substr(cell.column.size()),
+                            /*waits=*/false);
+    };
+    FSL_ASSIGN_OR_RETURN(const Tuning tuning, Tune(cell, &tracker_, run));
+    if (!tuning.settled) return std::nullopt;
+    FSL_ASSIGN_OR_RETURN(const Inputs inputs,
+                         OpenInputs(tuning.cell.config, workspace_.data_dir));
+    search = RecordOf(cell, {}).recipe + ":";
+    cell = {tuning.cell, inputs};
+    trials = tuning.trials;
+  }
+  Chain chain;
+  if (cell.inputs.ok()) {
+    FSL_ASSIGN_OR_RETURN(chain,
+                         runner_.RunAll(*cell.inputs, label, /*waits=*/false));
+    if (chain.runs.empty()) return std::nullopt;
+  }
+  CellRecord record = RecordOf(cell, chain);
+  record.recipe.insert(0, search);
+  FSL_RETURN_IF_ERROR(tracker_.SaveCell(record, trials));
+  return record;
 }
 
 absl::Status CellRunner::Rest(int round, const std::string& label) const {

@@ -3,6 +3,7 @@
 #ifndef FSL_WORKFLOWS_EXPERIMENT_H_
 #define FSL_WORKFLOWS_EXPERIMENT_H_
 
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -39,6 +40,9 @@ class CellRunner {
   absl::Status Outcome() const;
 
  private:
+  // Tunes, runs and records it, unless another process has a run that it needs.
+  absl::StatusOr<std::optional<CellRecord>> RunCell(OpenCell cell,
+                                                    const std::string& label);
   // Between rounds in which other processes had every cell that is left.
   absl::Status Rest(int round, const std::string& label) const;
 

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -14,19 +13,6 @@ namespace fsl {
 namespace {
 
 constexpr size_t kMaxCells = 10'000;
-
-absl::StatusOr<RunConfig> ParseSetting(const std::string& field,
-                                       std::string value) {
-  const std::vector<std::string> path = absl::StrSplit(field, '.');
-  const bool is_text = path.back() == "dataset" || path.back() == "weights";
-  if (is_text && value.find_first_of("\"'") != 0)
-    value = "\"" + absl::CEscape(value) + "\"";
-  RunConfig changes;
-  FSL_RETURN_IF_ERROR(ParseText(absl::StrJoin(path, " { ") + ": " + value +
-                                    std::string(path.size() - 1, '}'),
-                                "--grid, " + field, changes));
-  return changes;
-}
 
 }  // namespace
 
@@ -64,8 +50,9 @@ absl::StatusOr<std::vector<Point>> ParseGrid(const std::string& text,
     std::vector<Point> longer;
     for (const Point& point : points) {
       for (const std::string& value : values) {
-        FSL_ASSIGN_OR_RETURN(const RunConfig changes,
-                             ParseSetting(field, value));
+        RunConfig changes;
+        FSL_RETURN_IF_ERROR(
+            ParseSetting(field, value, "--grid, " + field, changes));
         longer.push_back(point);
         longer.back().settings.push_back(field + "=" + value);
         Override(changes, longer.back().changes);

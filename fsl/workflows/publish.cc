@@ -5,6 +5,7 @@
 #include "fsl/base/files.h"
 #include "fsl/base/log.h"
 #include "fsl/report/headlines.h"
+#include "fsl/report/overview.h"
 #include "fsl/report/report.h"
 #include "fsl/tracking/lease.h"
 
@@ -12,6 +13,8 @@ namespace fsl {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr char kFigure[] = "findings.svg";
 
 absl::Status MakeDraft(const fs::path& database, const fs::path& record,
                        const fs::path& file) {
@@ -48,18 +51,22 @@ absl::StatusOr<std::map<fs::path, std::string>> DerivedFiles(
        {std::pair("report.md", ReportFormat::kMarkdown),
         {"cells.csv", ReportFormat::kCsv},
         {"claims.csv", ReportFormat::kClaimsCsv}}) {
-    FSL_ASSIGN_OR_RETURN(files[asked.folder / name],
-                         Report(tracker, {.format = format}));
+    FSL_ASSIGN_OR_RETURN(
+        files[asked.folder / name],
+        Report(tracker, {.format = format, .figure_file = kFigure}));
+  }
+  FSL_ASSIGN_OR_RETURN(const auto tables, MeasureTables(tracker, {}));
+  const Overview overview = OverviewOf(tables);
+  if (!overview.figure.panels.empty()) {
+    FSL_ASSIGN_OR_RETURN(files[asked.folder / kFigure],
+                         SheetSvg(asked.gnuplot, overview.figure));
   }
   if (asked.page.empty()) return files;
   FSL_ASSIGN_OR_RETURN(const std::string text, ReadFile(asked.page, 1 << 24));
-  const absl::StatusOr<FilledPage> page = FillPage(tracker, text);
+  const auto page = FillPage(tracker, overview.claims, text);
   FSL_RETURN_IF_ERROR(Within(asked.page.string(), page.status()));
   files[fs::is_symlink(asked.page) ? fs::canonical(asked.page) : asked.page] =
-      page->text;
-  if (page->figure.panels.empty()) return files;
-  FSL_ASSIGN_OR_RETURN(files[asked.folder / "findings.svg"],
-                       SheetSvg(asked.gnuplot, page->figure));
+      *page;
   return files;
 }
 

@@ -94,10 +94,8 @@ struct Planner {
       RunConfig config = base, variant = sweep.overrides;
       Override(row.layer().config(), config);
       Override(row.layer().config(), variant);
-      if (column == kRanking && MeetsTestClasses(base)) {
-        config.mutable_eval()->clear_dataset();
-        config.mutable_eval()->set_split(EvalConfig::VAL);
-      }
+      if (column == kRanking && MeetsTestClasses(base))
+        config = OnValidation(config);
       for (const uint32_t seed : sweep.seeds) {
         config.mutable_train()->set_seed(seed);
         cells.push_back({experiment.name, row.label(),

@@ -88,6 +88,18 @@ TEST(Loader, AugmentsOnTheSameScale) {
                    loader.Images(Numbers{5}).flip(2), 1e-6));
 }
 
+TEST(Loader, ABlurFollowsTheInputsSize) {
+  const auto blurred = [](const std::string& settings) {
+    return MakeLoader("normalization: INVERTED size: 8")
+        .Images(Numbers{5},
+                TextProto<AugmentConfig>("blur_probability: 1 " + settings));
+  };
+  const Tensor scaled =
+      blurred("min_blur_sigma: 4 max_blur_sigma: 4 blur_for_size: 32");
+  EXPECT_TRUE(scaled.equal(blurred("min_blur_sigma: 1 max_blur_sigma: 1")));
+  EXPECT_FALSE(scaled.equal(blurred("min_blur_sigma: 4 max_blur_sigma: 4")));
+}
+
 TEST(Loader, GivesEachPositionItsOwnViewAndReplaysIt) {
   const Loader loader = MakeLoader();
   const Tensor images = loader.Images(Numbers{5, 5}, Crops(), RandomKey(1));

@@ -80,7 +80,9 @@ class BundleTest(unittest.TestCase):
 
     def test_reports_the_published_record(self):
         report, _ = self.call("bin/fsl", "report", f"--db={BUNDLE}/results/published.db")
-        self.assertEqual(report, (BUNDLE / "results/report.md").read_text(encoding="utf-8"))
+        stored = (BUNDLE / "results/report.md").read_text(encoding="utf-8")
+        figure = "![Our gains and the published ones](findings.svg)\n\n"
+        self.assertEqual(report, stored.replace(figure, ""))
 
     def test_has_its_libraries_licences(self):
         for package in ("libtorch", "libvips", "mkl", "gnuplot"):

@@ -71,8 +71,10 @@ class WheelTest(unittest.TestCase):
     def test_training_and_validation_meet_the_same_episodes_too(self):
         # At a rate of 0 the exported weights are those of every step.
         Path("still.textproto").write_text(
-            'dataset: "tints" input { normalization: HALF } backbone { conv4 { width: 8 } frozen_batch_norm: true } '
-            "learner { temperature: 1e-4 } objective { episodic { tasks: 2 } } eval { episodes: 2 } "
+            'dataset: "tints" input { normalization: HALF } '
+            "backbone { conv4 { width: 8 } frozen_batch_norm: true } "
+            "learner { temperature: 1e-4 } objective { episodic { tasks: 2 } } "
+            "eval { episodes: 2 } "
             "train { seed: 7 steps: 3 optimizer { rate: 0 } validation { times: 1 episodes: 9 } }"
         )
         run = command("train", "still.textproto", "--db=still/fsl.db").split()[1]
@@ -209,7 +211,8 @@ class WheelTest(unittest.TestCase):
             for s in ("train", "eval")
         )
         stored = self.results.frame(
-            f"SELECT step, value FROM step_metrics JOIN runs ON run_id = parent_id WHERE id = '{self.ours}' AND metric = 'loss/total'"
+            "SELECT step, value FROM step_metrics JOIN runs ON run_id = parent_id "
+            f"WHERE id = '{self.ours}' AND metric = 'loss/total'"
         )
         np.testing.assert_allclose(
             [(e.step, e.value) for e in training.Scalars("loss/total")], stored, rtol=1e-6

@@ -15,6 +15,7 @@ sh_test(
     ],
     data = [
         "record_test.py",
+        "//:CITATION.cff",
         "//:README.md",
         "//:docs/methods.md",
         "//:record",

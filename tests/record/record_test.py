@@ -83,6 +83,10 @@ class CommittedRecordTest(Scratch):
         text = repr(rows(PUBLISHED, [table for table in TABLES if table not in LONG_TABLES]))
         self.assertEqual(re.findall(r"""[ '"]/\w+/""", text), [])
 
+    def test_the_program_has_the_version_to_cite(self):
+        version = re.search(r"(?m)^version: (.*)", Path("CITATION.cff").read_text())[1]
+        self.assertTrue(fsl("--version").stdout.startswith(f"fsl {version}, "))
+
     def test_the_methods_table_follows_from_the_entries(self):
         self.assertIn(fsl("list", "methods").stdout + "\n", Path("docs/methods.md").read_text())
 
@@ -179,30 +183,29 @@ class PublishingTest(Scratch):
         change(self.working, "UPDATE attempts SET dirty = 1")
         self.assertIn("uncommitted code", self.publish())
 
-    def findings(self, line, refusal=None):
-        self.page.write_text(f"Mine\n<!-- fsl findings\n{line}\n-->\nold<!-- end -->\nMore\n")
+    def findings(self, text="<!-- fsl findings -->\nold<!-- end -->", refusal=None):
+        self.page.write_text(f"Mine\n{text}\nMore\n")
         self.publish(f"--page={self.page}", refusal=refusal)
         return re.sub(" +", " ", self.page.read_text())
 
-    def test_a_page_gives_no_interval_without_a_verdict(self):
-        line = "mlmt_figure3 | mini 1-shot | MLMT helps FEAT"
-        change(self.working, "UPDATE cells SET status = 'failed', eval_id = NULL WHERE seed > 0")
-        page = self.findings(line)
-        self.assertRegex(page, r"no verdict \(some seeds failed\) \| .* \| [-+]\d.\d\d \| \+2.28")
+    def test_a_page_lists_the_claims_that_have_a_verdict(self):
+        change(
+            self.working,
+            "UPDATE cells SET status = 'failed', eval_id = NULL "
+            "WHERE seed > 0 AND experiment = 'mlmt_figure3'",
+        )
+        page = self.findings()
+        self.assertRegex(page, r"LLC is more consistent .* \| \+12.70 \| \+\d+.\d\d ± .* 84 px")
+        self.assertNotRegex(page, "MLMT|centred|old")
         self.assertRegex(page, r"(?s)^Mine\n.*<!-- end -->\nMore\n$")
 
     def test_a_block_without_its_end_costs_no_text(self):
-        line = "mlmt_figure3 | mini 1-shot | MLMT helps FEAT"
-        text = f"{line}\n-->\nProse\n<!-- fsl findings\n{line}"
+        text = "<!-- fsl findings -->\nProse\n<!-- fsl findings --><!-- end -->"
         self.assertIn("Prose", self.findings(text, refusal="lacks its"))
 
-    def test_a_page_needs_a_claim_and_one_real_protocol(self):
-        self.findings("typo | mini 1-shot | Other", refusal="typo")
-        change(self.working, "UPDATE cells SET scale = 'demo' WHERE experiment = 'llc_table5'")
-        self.findings("llc_table5 | mini 1-shot | Other", refusal="no results on real data")
-        self.findings("mlmt_figure3 | mini 1-shot | Other", refusal='has no claim "Other"')
-        change(self.working, "UPDATE cells SET variant = 'other' WHERE seed = 0")
-        self.findings("mlmt_figure3 | mini 1-shot | MLMT helps FEAT", refusal="several protocols")
+    def test_a_page_takes_no_findings_from_a_demo(self):
+        change(self.working, "UPDATE cells SET scale = 'demo'")
+        self.findings(refusal="no claim has a verdict")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 #include "fsl/report/report.h"
 
+#include <array>
 #include <cstdlib>
 
 #include "absl/strings/escaping.h"
@@ -96,12 +97,13 @@ TEST_F(ReportTest, EveryLinkOfThePageLeadsWithinIt) {
     } else if (value.starts_with("data:image/svg+xml;base64,")) {
       ASSERT_TRUE(
           absl::Base64Unescape(value.substr(value.find(',') + 1), &svg));
-      EXPECT_THAT(svg,
-                  HasSubstr(pictures++ == 0 ? ">Rows<" : ">LLC / 1-shot<"));
+      EXPECT_THAT(svg, HasSubstr((std::array{">1. LLC over MAML, 1-shot<",
+                                             ">Rows<", ">LLC / 1-shot<"}
+                                      .at(pictures++))));
     }
   }
   EXPECT_EQ(cells, 4);
-  EXPECT_EQ(pictures, 2);
+  EXPECT_EQ(pictures, 3);
   EXPECT_THAT(page, Not(ContainsRegex("<script|<link|https?:")));
   for (const char* part :
        {"class=measured><a", "class=failed><a", "class=missing><a",
@@ -127,6 +129,13 @@ TEST_F(ReportTest, OtherDataOrScalesGetTablesOfTheirOwn) {
               Not(HasSubstr("90.00")));
   EXPECT_THAT(Report(tracker, {.experiments = {"table2"}}).status(),
               IsError(absl::StatusCode::kNotFound, "which has table1"));
+}
+
+TEST_F(ReportTest, CellsThatNeverRanAreOnlyNamed) {
+  Add("row { label: 'Later' layer {} } column { label: '9-shot' }");
+  EXPECT_THAT(Text(kMarkdown),
+              HasSubstr("Not yet run: Later; the column 9-shot."));
+  EXPECT_THAT(Text(kMarkdown), Not(ContainsRegex("\\| (Later|9-shot)")));
 }
 
 TEST_F(ReportTest, SeedsOfAnEarlierConfigAreLeftOut) {

@@ -171,7 +171,7 @@ TEST_F(TableDocumentTest, MissingDataShowsNoEarlierFigure) {
   EXPECT_THAT(Text(), HasSubstr("- Data: missing\n"));
   EXPECT_THAT(Text(), ContainsRegex("LLC +\\| missing "));
   EXPECT_THAT(Text(), HasSubstr("|\n\nMissing:\n\n    import it\n\n"
-                                "Short schedules.\n"));
+                                "Not yet run: MAML.\n\nShort schedules.\n"));
 }
 
 TEST_F(TableDocumentTest, OnlyKeepsMatchingRows) {
@@ -188,6 +188,9 @@ TEST_F(TableDocumentTest, AWideTableGoesOnBelow) {
   for (const char* label : {"10-shot", "20-shot", "30-shot"}) {
     table.add_column()->set_label(label);
   }
+  for (int i = 1; i < table.column_size(); ++i)
+    Stop(ExampleCell("LLC", table.column(i).label()), CellStatus::kFailed,
+         "diverged");
   EXPECT_OK(tracker_.SaveTable("table1", table));
   const std::string text = Text();
   for (const Table::Column& column : table.column()) {

@@ -3,6 +3,7 @@
 #include "fsl/report/markdown.h"
 #include "fsl/report/report.h"
 #include "fsl/report/table_document.h"
+#include "fsl/report/tuning_document.h"
 #include "tests/report/seeded_table.h"
 
 namespace fsl {
@@ -63,6 +64,54 @@ TEST_F(VerdictsTest, SeedsThatDisagreeAreInconclusiveHoweverManyEpisodes) {
   EXPECT_THAT(Verdicts(), ElementsAre(kInconclusive));
   Finish("LLC", {48, 48.1, 47.9});
   EXPECT_THAT(Verdicts(), ElementsAre(kContradicted));
+}
+
+TEST_F(VerdictsTest, AnOpenSignMayStillExcludeThePublishedGain) {
+  Claim(kBeats);  // published as 1.25
+  Finish("MAML", {50, 50, 50});
+  Finish("LLC", {50.6, 50.1, 49.6});  // up to 1.34
+  EXPECT_THAT(Verdicts(), ElementsAre(kInconclusive));
+  Finish("LLC", {50.5, 50.1, 49.7});  // up to 1.09
+  EXPECT_THAT(Verdicts(), ElementsAre(kExcluded));
+  EXPECT_THAT(Report(tracker, {}).value(),
+              ContainsRegex("^## The claims.*1. It is so \\(1-shot\\) "
+                            "\\| \\+1.25 +\\| \\+0.10 ± 0.99 "
+                            "\\| published gain excluded \\| small, 3 seeds"));
+  // The baseline's failure flatters it.
+  Finish("MAML", {50, 50, 50, -1});
+  EXPECT_THAT(Verdicts(), ElementsAre(kInconclusive));
+}
+
+TEST(Sensitivity, NamesTheCandidatesThatTurnTheSign) {
+  const auto trial = [](const char* constant, const char* candidate,
+                        double accuracy, bool chosen = false) {
+    return TrialResult{{constant, candidate, chosen}, {{"accuracy", accuracy}}};
+  };
+  const std::vector<TrialResult> baseline = {trial("rate", "a", 40),
+                                             trial("rate", "b", 50),
+                                             trial("rate", "spare", 51, true)};
+  std::vector<TrialResult> method = {
+      trial("rate", "a", 41), trial("rate", "b", 52, true),
+      trial("weight", "x", 52), trial("weight", "y", 53, true)};
+  EXPECT_THAT(ChoiceOf(method), testing::FieldsAre("rate = b, weight = y", 3));
+  EXPECT_THAT(SensitivityOf(method, baseline, "accuracy")
+                  .value_or(Sensitivity())
+                  .untried,
+              ElementsAre("rate = spare"));
+  const auto turns = [&] {
+    return Turns(SensitivityOf(method, baseline, "accuracy")
+                     .value_or(Sensitivity{0, {{}}}));
+  };
+  EXPECT_EQ(
+      SensitivityOf(method, baseline, "accuracy").value_or(Sensitivity()).gain,
+      2);
+  EXPECT_EQ(turns(), "");
+  method.push_back(trial("weight", "tie", 51));
+  method.push_back(trial("weight", "z", 50.5));
+  method.push_back({{"weight", "huge", false, "id", "diverged"}});
+  EXPECT_EQ(turns(),
+            "weight = tie (+0.00), weight = z (-0.50), weight = huge (failed)");
+  EXPECT_FALSE(SensitivityOf(method, {}, "accuracy"));
 }
 
 TEST_F(VerdictsTest, HolmCountsTheClaimsThatCanBeTested) {
@@ -156,8 +205,9 @@ TEST_F(VerdictsTest, AMarkedFigureIsJudgedOnlyAgainstAMarkedOne) {
   for (const ReportFormat format :
        {ReportFormat::kCsv, ReportFormat::kClaimsCsv}) {
     EXPECT_THAT(Report(tracker, {.format = format}).value(),
-                ContainsRegex(",may_have_seen_test_classes,transductive\r?\n.*"
-                              "LLC[^\n]*,1,(0|\"\")\r?\n"));
+                ContainsRegex(",may_have_seen_test_classes,transductive(,row_"
+                              "constants[a-z_,]*)?\r?\n.*"
+                              "LLC[^\n]*,1,(0|\"\",\"\",\"\",)\r?\n"));
   }
 }
 
@@ -244,8 +294,8 @@ TEST_F(VerdictsTest, GeneratedImagesAreADemoAtAnyScale) {
 
 TEST_F(VerdictsTest, SaysWhyAnIntervalOutsideTheClaimDoesNotContradictIt) {
   Claim("compare { row: 'LLC' than: ['MAML', 'Aug'] }");
-  Finish("MAML", {52.7, 52, 51.3});  // p = 0.038, and there are two
-  Finish("Aug", {40, 41, 42});
+  Finish("Aug", {52.7, 52, 51.3});  // p = 0.038, and there are two
+  Finish("MAML", {40, 41, 42});
   Finish("LLC", {50, 50, 50});
   EXPECT_THAT(Text(), HasSubstr("Inconclusive, as one of several comparisons"));
 }

@@ -66,7 +66,7 @@ class VersionTest : public FileTest, public testing::WithParamInterface<int> {
   const std::string sample_ =
       Content(absl::StrCat("tests/tracking/version", GetParam(), ".db"));
 };
-INSTANTIATE_TEST_SUITE_P(, VersionTest, testing::Values(1, 2, 3));
+INSTANTIATE_TEST_SUITE_P(, VersionTest, testing::Values(1, 2, 3, 4));
 
 TEST_P(VersionTest, IsReadAndMergedWithoutAChange) {
   const std::string sql = "SELECT * FROM cell_results ORDER BY metric";

@@ -90,7 +90,8 @@ def accuracy(fsl: str, folder: Path) -> None:
         right = np.argmax(found, 2) == truth
         gain = 100 * (right.mean(1) - theirs)
         print(
-            f"{folder.name}, {shots}-shot: fsl {100 * right.mean():.1f}, --fast {100 * np.mean(fast):.1f},",
+            f"{folder.name}, {shots}-shot: fsl {100 * right.mean():.1f},",
+            f"--fast {100 * np.mean(fast):.1f},",
             f"logistic regression {100 * np.mean(theirs):.1f},",
             f"gain {gain.mean():+.1f} ± {1.96 * gain.std() / DRAWS**0.5:.1f},",
             f"calibration error {calibration_error(np.max(found, 2).ravel(), right.ravel()):.3f}",

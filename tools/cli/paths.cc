@@ -51,6 +51,12 @@ fs::path DatabasePath() {
   return CheckoutOrWorkingDirectory() / "results/fsl.db";
 }
 
+fs::path RecordPath() {
+  const fs::path named = Environment("FSL_RECORD");
+  return named.empty() ? CheckoutOrWorkingDirectory() / "results/published.db"
+                       : named;
+}
+
 fs::path DataDir() {
   if (!FLAGS_data_dir.empty()) return fs::absolute(FLAGS_data_dir);
   const fs::path data = Environment("FSL_DATA_DIR");

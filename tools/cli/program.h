@@ -40,6 +40,9 @@ absl::Status Print(const absl::StatusOr<std::string>& text);
 // working directory.
 std::filesystem::path DatabasePath();
 
+// $FSL_RECORD, or the checkout's results/published.db. It need not exist.
+std::filesystem::path RecordPath();
+
 // --data_dir, or $FSL_DATA_DIR, or fsl/data in the user's cache folder.
 std::filesystem::path DataDir();
 

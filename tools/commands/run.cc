@@ -7,6 +7,7 @@
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
 #include "fsl/cost/dry_run.h"
+#include "fsl/report/table_document.h"
 #include "fsl/run/machine.h"
 #include "fsl/workflows/experiment.h"
 #include "tools/commands/commands.h"
@@ -20,6 +21,8 @@ DEFINE_bool(helper, false,
 
 namespace fsl {
 namespace {
+
+constexpr char kFirstTable[] = "table1_mini";
 
 absl::StatusOr<std::string> Explained(std::span<const Experiment> experiments,
                                       const Selection& selection) {
@@ -39,6 +42,14 @@ absl::StatusOr<std::string> Explained(std::span<const Experiment> experiments,
                             origin);
   }
   return text;
+}
+
+// The first thing that a user runs ends with figures that mean something.
+void ShowRecord(const Viewer& view) {
+  const absl::StatusOr<Tracker> record = Tracker::OpenReadOnly(RecordPath());
+  if (!record.ok()) return;
+  if (const auto document = RecordDocument(*record, kFirstTable); document.ok())
+    view(*document);
 }
 
 absl::Status RunMain(std::span<const std::string> arguments) {
@@ -63,9 +74,12 @@ absl::Status RunMain(std::span<const std::string> arguments) {
         {"--helper", "--device=" + device,
          absl::StrCat("--threads=", FLAGS_threads)});
   }
+  const Viewer view = FLAGS_helper ? Viewer() : PrintingViewer();
   const absl::Status status =
-      RunExperiments(experiments, selection, workspace,
-                     FLAGS_helper ? Viewer() : PrintingViewer());
+      RunExperiments(experiments, selection, workspace, view);
+  if (status.ok() && view && selection.scale == "demo" &&
+      selection.only.empty() && experiments.back().name == kFirstTable)
+    ShowRecord(view);
   return FLAGS_helper && absl::IsCancelled(status) ? absl::OkStatus() : status;
 }
 

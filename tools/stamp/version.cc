@@ -9,7 +9,7 @@
 namespace fsl {
 
 std::string Version() {
-  return absl::StrCat("fsl ",
+  return absl::StrCat("fsl 0.1.0, ",
                       BuildCommit().empty() ? "of an unknown commit"
                                             : BuildCommit().substr(0, 12),
                       BuildIsDirty() ? " with changes" : "",

@@ -123,7 +123,7 @@ class Episodes:
         )
 
     def numbers(self, index: int) -> tuple[list[int], list[int]]:
-        """Of the supports and the queries in the pack, to look up features that were computed once."""
+        """Of the supports and the queries in the pack, to look up stored features."""
         step, task = divmod(range(self.count)[operator.index(index)], self.tasks)
         support, query, _ = self._sampler.sample(self.purpose, step, task)
         return support, query

@@ -40,8 +40,10 @@ class Verdict:
 
     def __str__(self) -> str:
         return (
-            f"{self.first}\nminus {self.second}{'; a side is transductive' if self.transductive else ''}:\n"
-            f"{self.difference:+.2f} ± {self.ci95:.2f} points over {self.seeds} seeds and {self.episodes} episodes\n"
+            f"{self.first}\nminus {self.second}"
+            f"{'; a side is transductive' if self.transductive else ''}:\n"
+            f"{self.difference:+.2f} ± {self.ci95:.2f} points "
+            f"over {self.seeds} seeds and {self.episodes} episodes\n"
             f"Above it: {self.verdict}{f' ({self.reason})' if self.reason else ''}"
         )
 
@@ -111,7 +113,7 @@ class Results:
         )
 
     def frame(self, sql: str = "SELECT * FROM results") -> pd.DataFrame:
-        """The answer to a statement that only reads; by default a row for each cell, seed and metric."""
+        """Answers SQL that only reads; by default a row for each cell, seed and metric."""
         import pandas as pd
 
         columns, rows = _core.query(str(self.path), sql)
@@ -143,16 +145,19 @@ def _checked(logits: Iterable[ArrayLike], episodes: Episodes) -> NDArray[np.floa
             ) from error
     if len(arrays) != len(episodes):
         raise ValueError(
-            f"there are logits for {len(arrays)} episodes, not {len(episodes)}; give each once, in order"
+            f"there are logits for {len(arrays)} episodes, not {len(episodes)}; "
+            "give each once, in order"
         )
     for index, array in enumerate(arrays):
         if array.shape != shape:
             raise ValueError(
-                f"the logits of episode {index} have the shape {array.shape}, not {shape}: queries by ways"
+                f"the logits of episode {index} have the shape {array.shape}, not {shape}: "
+                "queries by ways"
             )
         if not np.isfinite(array).all():
             raise ValueError(
-                f"the logits of episode {index} have NaN or infinite values; see if the method diverged"
+                f"the logits of episode {index} have NaN or infinite values; "
+                "see if the method diverged"
             )
     return np.stack(arrays)
 
