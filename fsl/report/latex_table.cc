@@ -91,6 +91,7 @@ std::string LatexTable(const MeasuredTable& table) {
   const std::string* section = nullptr;
   for (const MeasuredRow& row : table.rows) {
     std::vector<std::string> entries;
+    entries.reserve(columns.size());
     for (const PastedColumn& column : columns)
       entries.push_back(PastedEntry(row, column));
     if (std::ranges::count(entries, "--") == std::ssize(entries)) continue;

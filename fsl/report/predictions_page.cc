@@ -67,6 +67,7 @@ struct Group {
 std::vector<Group> Groups(const Predictions& predictions) {
   const size_t ways = predictions.classes.size();
   std::vector<Group> groups;
+  groups.reserve(ways + 2);
   for (const std::string& name : predictions.classes) groups.push_back({name});
   groups.insert(groups.end(), {{"Unlike every class"}, {"Unreadable"}});
   for (const Answer& example : predictions.examples) {

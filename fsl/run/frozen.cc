@@ -87,8 +87,7 @@ absl::StatusOr<Loader> FrozenLoader(const Job& job, const Model& model,
                                     const std::vector<PackClass>& classes,
                                     const Tick& tick) {
   const RunConfig& config = job.config;
-  const Loader loader(job.pack, classes, config.input(),
-                      at::Device(job.device));
+  Loader loader(job.pack, classes, config.input(), at::Device(job.device));
   if (!ReadsFrozenFeatures(config) || classes.empty()) return loader;
   const auto backbone = BackboneOf(config);
   const auto [lowest, highest] =
