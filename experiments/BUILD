@@ -3,8 +3,6 @@ load(":experiment.bzl", "experiment")
 
 package(default_visibility = ["//fsl:programs"])
 
-exports_files(["protocol"])
-
 # Each is a target: llc/table1.textproto is llc_table1.
 OF_THE_PAPERS = [
     file.removesuffix(".textproto").replace("/", "_")

@@ -22,6 +22,7 @@ unity_library(
         "//fsl/tracking",
         "//fsl/train",
         "//fsl/weights",
+        "//fsl/weights:shipped",
         "//third_party:libtorch",
         "//third_party:protobuf",
         "//third_party:sqlite",

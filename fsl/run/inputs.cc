@@ -7,12 +7,14 @@
 #include "fsl/base/log.h"
 #include "fsl/base/status.h"
 #include "fsl/config/fields.h"
+#include "fsl/config/meaning.h"
 #include "fsl/config/text.h"
 #include "fsl/packs/catalog.h"
 #include "fsl/packs/rotated.h"
 #include "fsl/plan/checks.h"
 #include "fsl/plan/stages.h"
 #include "fsl/run/execute.h"
+#include "fsl/weights/shipped.h"
 
 namespace fsl {
 namespace {
@@ -82,6 +84,7 @@ absl::StatusOr<Inputs> Checked(const RunConfig& written, const Pack& train,
   FSL_ASSIGN_OR_RETURN(RunConfig config, WithStatedNetwork(written));
   if (config.input().size() == 0)
     config.mutable_input()->set_size(train.info().size);
+  FSL_ASSIGN_OR_RETURN(config, WithShippedWeights(config, train));
   Inputs inputs{config, train, test};
   for (const Stage stage : Stages(config)) {
     FSL_RETURN_IF_ERROR(CheckData(config, stage, inputs.pack(stage)));
@@ -127,6 +130,32 @@ absl::StatusOr<RunConfig> WithStatedNetwork(const RunConfig& config) {
   Override(config, merged);
   FSL_RETURN_IF_ERROR(Within(config.pretrain().weights(), CheckConfig(merged)));
   return merged;
+}
+
+absl::StatusOr<RunConfig> WithShippedWeights(RunConfig config,
+                                             const Pack& train) {
+  constexpr int64_t kImagesOfAClass = 600;
+  if (HasWeightsFile(config) || train.info().benchmark != "mini_imagenet" ||
+      train.info().size < config.input().size())
+    return config;
+  RunConfig shipped = config;
+  shipped.mutable_pretrain()->set_weights(kShippedConv4);
+  FSL_ASSIGN_OR_RETURN(const PretrainedFacts given, FactsOf(shipped));
+  std::set<std::string> whole;
+  for (const PackClass& c : train.Classes(Split::kTrain))
+    whole.insert(c.count == kImagesOfAClass ? c.name : "");
+  const auto recipe = [&](const RunConfig& of) {
+    RunConfig own = StageConfig(of, Stage::kPretrain, train);
+    ClearWhatChangesNoResult(own);
+    own.mutable_backbone()->clear_precision();
+    return Canonical(own);
+  };
+  if (whole != given.classes || recipe(config) != recipe(given.config))
+    return config;
+  InformOnce(
+      absl::StrCat("This pre-training comes with fsl, as ", kShippedConv4, "."),
+      false);
+  return shipped;
 }
 
 absl::StatusOr<Pack> OpenAs(const InputConfig& input,

@@ -34,6 +34,11 @@ absl::StatusOr<Pack> OpenAs(const InputConfig& input,
 // its weights, under its own settings.
 absl::StatusOr<RunConfig> WithStatedNetwork(const RunConfig& config);
 
+// `config`, with the shipped weights in place of the very pre-training that
+// made them, if `train` has all of their training classes.
+absl::StatusOr<RunConfig> WithShippedWeights(RunConfig config,
+                                             const Pack& train);
+
 // Opens the data and any pretrained file, and checks that they serve every
 // stage. A missing data set is kNotFound.
 absl::StatusOr<Inputs> OpenInputs(const RunConfig& config,

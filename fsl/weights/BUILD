@@ -9,13 +9,31 @@ cc_proto(
     visibility = ["//visibility:private"],
 )
 
+genrule(
+    name = "embed",
+    srcs = ["conv4.safetensors"],
+    outs = ["shipped.cc"],
+    cmd = "$(location embed.sh) $< >$@",
+    tools = ["embed.sh"],
+)
+
+cc_library(
+    name = "shipped",
+    srcs = ["shipped.cc"],
+    hdrs = ["shipped.h"],
+)
+
 unity_library(
     name = "weights",
     srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["shipped.h"],
+    ),
     copts = LIGHT,
     deps = [
         ":checkpoint_proto",
+        ":shipped",
         "//fsl/base",
         "//fsl/base:http",
         "//fsl/config",

@@ -15,6 +15,7 @@
 #include "fsl/weights/foreign_names.h"
 #include "fsl/weights/hub.h"
 #include "fsl/weights/model_folder.h"
+#include "fsl/weights/shipped.h"
 
 namespace fsl {
 namespace {
@@ -91,6 +92,11 @@ absl::StatusOr<Pretrained> FromTensors(const std::filesystem::path& path,
 }  // namespace
 
 absl::StatusOr<Pretrained> ReadPretrained(const std::filesystem::path& path) {
+  if (path == kShippedConv4) {
+    FSL_ASSIGN_OR_RETURN(Pretrained given, FromTensors(path, ShippedConv4()));
+    given.digest = Hasher().Add(ShippedConv4()).Hex();
+    return given;
+  }
   const bool of_hub = IsHubId(path);
   FSL_ASSIGN_OR_RETURN(
       const std::filesystem::path place,

@@ -24,6 +24,7 @@ unity_library(
         "//fsl/run",
         "//fsl/tracking",
         "//fsl/weights",
+        "//fsl/weights:shipped",
         "//third_party:libtorch",
         "//third_party:protobuf",
     ],

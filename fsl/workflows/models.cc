@@ -10,6 +10,7 @@
 #include "fsl/run/jobs.h"
 #include "fsl/weights/model_folder.h"
 #include "fsl/weights/pretrained.h"
+#include "fsl/weights/shipped.h"
 #include "fsl/workflows/loaded_model.h"
 
 namespace fsl {
@@ -43,7 +44,8 @@ absl::StatusOr<Pretrained> ReadModel(const std::string& model,
 
 bool NamesARun(const std::string& model, const Workspace& workspace) {
   std::error_code absent;
-  if (fs::is_regular_file(model, absent) || model.find('/') != model.npos)
+  if (model == kShippedConv4 || fs::is_regular_file(model, absent) ||
+      model.find('/') != model.npos)
     return false;
   const absl::StatusOr<Tracker> tracker =
       Tracker::OpenReadOnly(workspace.database);

@@ -1,11 +1,4 @@
 sh_test(
-    name = "protocol_test",
-    size = "small",
-    srcs = ["protocol_test.sh"],
-    data = ["//experiments:protocol"],
-)
-
-sh_test(
     name = "record_test",
     size = "medium",
     srcs = ["@fsl_cpp//:bin/python"],

@@ -44,6 +44,7 @@ unity_test(
         "//fsl/run",
         "//fsl/tracking",
         "//fsl/weights",
+        "//fsl/weights:shipped",
         "//fsl/workflows",
         "//tests/support",
         "//tests/tracking:example",

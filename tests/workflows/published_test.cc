@@ -2,6 +2,7 @@
 
 #include "fsl/plan/stages.h"
 #include "fsl/tracking/identity.h"
+#include "fsl/weights/shipped.h"
 #include "tests/workflows/fixture.h"
 
 namespace fsl {
@@ -12,6 +13,49 @@ Pack PackOf(const CellRecord& cell, const RunRecord& run) {
   return {{.fingerprint = cell.data_fingerprint,
            .size = StoredConfig(run).input().size()},
           nullptr};
+}
+
+// Without pixels, and with the shipped weights' classes.
+Pack MiniImageNet(int64_t images = 600, int size = 84) {
+  PackInfo info{.size = size};
+  info.benchmark = "mini_imagenet";
+  const PretrainedFacts shipped = ExamineWeightsFile(kShippedConv4).value();
+  for (const std::string& name : shipped.classes)
+    info.classes.push_back({name, Split::kTrain, 0, images});
+  return {info, nullptr};
+}
+
+TEST(ShippedWeights, StandInForTheirOwnPretrainingAlone) {
+  const auto weights = [](const std::string& table, const std::string& changes,
+                          const Pack& pack) {
+    const RunConfig config =
+        PlanCells(
+            std::vector{Load(table)},
+            {.scale = "small", .overrides = TextProto<RunConfig>(changes)})
+            .value()[0]
+            .config;
+    return WithShippedWeights(config, pack).value().pretrain().weights();
+  };
+  for (const char* table :
+       {"calibration_pretrained", "audit_mlmt", "audit_llc"})
+    EXPECT_EQ(weights(table, "", MiniImageNet()), kShippedConv4) << table;
+  EXPECT_EQ(
+      weights("audit_mlmt", "backbone { precision: BFLOAT16 }", MiniImageNet()),
+      kShippedConv4);
+  for (const char* other :
+       {"pretrain { seed: 1 }", "pretrain { epochs: 3 }", "input { size: 32 }",
+        "backbone { pooling: AVERAGE }"})
+    EXPECT_EQ(weights("audit_mlmt", other, MiniImageNet()), "") << other;
+  EXPECT_EQ(weights("audit_mlmt", "", MiniImageNet(100)), "");
+  EXPECT_EQ(weights("audit_mlmt", "input { size: 84 }", MiniImageNet(600, 32)),
+            "");
+}
+
+TEST(ShippedWeights, NameAllTheirClassesAndNoPath) {
+  const PretrainedFacts shipped = ExamineWeightsFile(kShippedConv4).value();
+  EXPECT_EQ(shipped.classes.size(), 64);
+  EXPECT_FALSE(shipped.unknown_classes);
+  EXPECT_THAT(ToText(shipped.config), testing::Not(testing::HasSubstr("/")));
 }
 
 // A corrected default or a changed table fails here until the cells that it
@@ -28,7 +72,7 @@ TEST(PublishedRecord, HasTheRunsThatTheTablesAskFor) {
       const std::string label = CellLabel(cell.row_label, cell.column_label);
       SCOPED_TRACE(absl::StrCat(name, ", ", label, ", seed ", cell.seed));
       EXPECT_FALSE(cell.stale);
-      const RunConfig config =
+      RunConfig config =
           PlanCells({&table, 1},
                     {.scale = cell.scale,
                      .only = "^" + label + "$",
@@ -38,6 +82,11 @@ TEST(PublishedRecord, HasTheRunsThatTheTablesAskFor) {
               .config;
       const Lineage runs =
           record.ReadLineage(record.ResolveRun(cell.eval_id).value()).value();
+      if (StoredConfig(runs[0]).pretrain().weights() == kShippedConv4) {
+        config = WithShippedWeights(config, MiniImageNet()).value();
+        config.mutable_pretrain()->set_weights_digest(
+            ExamineWeightsFile(kShippedConv4).value().digest);
+      }
       const RunRecord* parent = nullptr;
       for (const RunRecord& run : runs) {
         EXPECT_EQ(DescribeRun(config, run.stage, PackOf(cell, run), parent).id,
