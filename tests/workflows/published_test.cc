@@ -42,9 +42,9 @@ TEST(ShippedWeights, StandInForTheirOwnPretrainingAlone) {
   EXPECT_EQ(
       weights("audit_mlmt", "backbone { precision: BFLOAT16 }", MiniImageNet()),
       kShippedConv4);
-  for (const char* other :
-       {"pretrain { seed: 1 }", "pretrain { epochs: 3 }", "input { size: 32 }",
-        "backbone { pooling: AVERAGE }"})
+  for (const char* other : {"pretrain { seed: 1 }", "pretrain { epochs: 3 }",
+                            "pretrain { epochs: 0 }", "input { size: 32 }",
+                            "backbone { pooling: AVERAGE }"})
     EXPECT_EQ(weights("audit_mlmt", other, MiniImageNet()), "") << other;
   EXPECT_EQ(weights("audit_mlmt", "", MiniImageNet(100)), "");
   EXPECT_EQ(weights("audit_mlmt", "input { size: 84 }", MiniImageNet(600, 32)),
