@@ -8,6 +8,7 @@
 #include "fsl/base/status.h"
 #include "fsl/config/meaning.h"
 #include "fsl/report/table_document.h"
+#include "fsl/report/table_notes.h"
 
 namespace fsl {
 namespace {

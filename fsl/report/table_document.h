@@ -20,9 +20,6 @@ absl::StatusOr<Document> TableDocument(const MeasuredTable& whole);
 absl::StatusOr<Document> ClosingDocument(
     const MeasuredTable& whole, std::span<const std::filesystem::path> drawn);
 
-// The command that runs a table, up to its flags.
-std::string RunCommand(const std::string& experiment, const Table& table);
-
 // What a published record has of a table, to follow its demo.
 absl::StatusOr<Document> RecordDocument(const Tracker& record,
                                         const std::string& experiment);
