@@ -71,6 +71,9 @@ absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
   if (!given.normalization_note.empty() &&
       !choice.overrides.input().has_normalization())
     given.notes.push_back(given.normalization_note);
+  const PretrainConfig recipe = config.pretrain();
+  const bool only_pretrained =
+      !config.has_train() && recipe.epochs() > 0 && recipe.weights().empty();
   config.clear_dataset();
   config.clear_objective();
   config.clear_pretrain();
@@ -108,7 +111,9 @@ absl::StatusOr<LoadedModel> LoadModel(const ModelChoice& choice,
       FitWeights(checkpoint.model.weights, pattern);
   FSL_RETURN_IF_ERROR(Within(choice.model, model.status()));
   checkpoint.model = *model;
-  checkpoint.config = ToText(config);
+  RunConfig stored = config;
+  if (only_pretrained) *stored.mutable_pretrain() = recipe;
+  checkpoint.config = ToText(stored);
   checkpoint.backbone_file.clear();
   return LoadedModel{config, checkpoint, given.notes};
 }

@@ -100,6 +100,8 @@ absl::StatusOr<std::vector<std::string>> Publish(const Publication& asked) {
                        DerivedFiles(adds ? draft : record, asked));
   std::vector<std::string> written;
   if (adds) fs::rename(draft, written.emplace_back(record));
+  if (!files.contains(asked.folder / kFigure))
+    fs::remove(asked.folder / kFigure, none);
   for (const auto& [path, text] : files)
     FSL_RETURN_IF_ERROR(
         WriteFileAtomically(written.emplace_back(path), {text}));

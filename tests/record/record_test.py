@@ -203,6 +203,12 @@ class PublishingTest(Scratch):
         text = "<!-- fsl findings -->\nProse\n<!-- fsl findings --><!-- end -->"
         self.assertIn("Prose", self.findings(text, refusal="lacks its"))
 
+    def test_a_figure_goes_with_its_last_verdict(self):
+        (self.folder / "findings.svg").write_text("old")
+        change(self.working, "DELETE FROM cells WHERE seed > 0")
+        self.publish()
+        self.assertFalse((self.folder / "findings.svg").exists())
+
     def test_a_page_takes_no_findings_from_a_demo(self):
         change(self.working, "UPDATE cells SET scale = 'demo'")
         self.findings(refusal="no claim has a verdict")

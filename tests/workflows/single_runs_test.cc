@@ -72,6 +72,19 @@ TEST_F(SingleRuns, AFileOfWeightsIsTestedWithItsHead) {
               HasSubstr("--dataset"));
 }
 
+TEST_F(SingleRuns, AnExportOfAPretrainingAloneHasItsRecipe) {
+  const Lineage runs = Train();
+  const auto recipe = [&](const RunRecord& run) {
+    const auto file = folder / (run.id + ".safetensors");
+    EXPECT_OK(SaveModel({run.id}, file, workspace).status());
+    return ToText(ExamineWeightsFile(file).value().config.pretrain());
+  };
+  const std::string stated = recipe(runs[0]);
+  EXPECT_THAT(stated, HasSubstr("epochs"));
+  EXPECT_EQ(stated, ToText(StoredConfig(runs[0]).pretrain()));
+  EXPECT_EQ(recipe(runs[1]), "");
+}
+
 TEST_F(SingleRuns, TheListTellsRunsApartAndSorts) {
   Train("train { seed: 4 }");
   const Lineage longer = Train("train { steps: 3 } eval { split: VAL }");
