@@ -1,19 +1,13 @@
 // The published record against today's tables and defaults.
 
 #include "fsl/plan/stages.h"
+#include "fsl/run/tuning.h"
 #include "fsl/tracking/identity.h"
 #include "fsl/weights/shipped.h"
 #include "tests/workflows/fixture.h"
 
 namespace fsl {
 namespace {
-
-// All of a pack that a run's id depends on.
-Pack PackOf(const CellRecord& cell, const RunRecord& run) {
-  return {{.fingerprint = cell.data_fingerprint,
-           .size = StoredConfig(run).input().size()},
-          nullptr};
-}
 
 // Without pixels, and with the shipped weights' classes.
 Pack MiniImageNet(int64_t images = 600, int size = 84) {
@@ -58,6 +52,37 @@ TEST(ShippedWeights, NameAllTheirClassesAndNoPath) {
   EXPECT_THAT(ToText(shipped.config), testing::Not(testing::HasSubstr("/")));
 }
 
+// The runs of `config` that the record has, on the data and the file of weights
+// that `stored` had.
+Chain RunsOf(RunConfig config, const Lineage& stored, const Tracker& record) {
+  const PretrainConfig start = StoredConfig(stored[0]).pretrain();
+  if (start.weights() == kShippedConv4) {
+    config = WithShippedWeights(config, MiniImageNet()).value();
+    config.mutable_pretrain()->set_weights_digest(
+        ExamineWeightsFile(kShippedConv4).value().digest);
+  } else if (!start.weights().empty()) {
+    config.mutable_pretrain()->set_weights_digest(start.weights_digest());
+  }
+  Chain chain;
+  for (const RunRecord& like : stored) {
+    // All of a pack that a run's id depends on. Trials test on the first data.
+    const RunRecord& data = config.eval().dataset().empty() ? stored[0] : like;
+    const Pack pack({.fingerprint = data.data_fingerprint,
+                     .size = StoredConfig(like).input().size()},
+                    nullptr);
+    const RunRecord* parent = chain.runs.empty() ? nullptr : &chain.runs.back();
+    const auto run =
+        record.FindRun(DescribeRun(config, like.stage, pack, parent).id)
+            .value();
+    if (!run) return {};
+    chain.runs.push_back(*run);
+    if (run->status == RunStatus::kDone) continue;
+    chain.failure = absl::AbortedError(run->message);
+    break;
+  }
+  return chain;
+}
+
 // A corrected default or a changed table fails here until the cells that it
 // touches are run again, and so does a change that loses the others' ids.
 TEST(PublishedRecord, HasTheRunsThatTheTablesAskFor) {
@@ -72,27 +97,22 @@ TEST(PublishedRecord, HasTheRunsThatTheTablesAskFor) {
       const std::string label = CellLabel(cell.row_label, cell.column_label);
       SCOPED_TRACE(absl::StrCat(name, ", ", label, ", seed ", cell.seed));
       EXPECT_FALSE(cell.stale);
-      RunConfig config =
+      const Cell planned =
           PlanCells({&table, 1},
                     {.scale = cell.scale,
                      .only = "^" + label + "$",
                      .seeds = {static_cast<uint32_t>(cell.seed)},
                      .overrides = TextProto<RunConfig>(cell.variant)})
-              .value()[0]
-              .config;
-      const Lineage runs =
+              .value()[0];
+      const Lineage stored =
           record.ReadLineage(record.ResolveRun(cell.eval_id).value()).value();
-      if (StoredConfig(runs[0]).pretrain().weights() == kShippedConv4) {
-        config = WithShippedWeights(config, MiniImageNet()).value();
-        config.mutable_pretrain()->set_weights_digest(
-            ExamineWeightsFile(kShippedConv4).value().digest);
-      }
-      const RunRecord* parent = nullptr;
-      for (const RunRecord& run : runs) {
-        EXPECT_EQ(DescribeRun(config, run.stage, PackOf(cell, run), parent).id,
-                  run.id);
-        parent = &run;
-      }
+      const auto runs = [&](const Cell& of) -> absl::StatusOr<Chain> {
+        return RunsOf(of.config, stored, record);
+      };
+      const Tuning tuning = Tune(planned, &record, runs).value();
+      EXPECT_TRUE(tuning.settled);
+      const Chain chain = runs(tuning.cell).value();
+      EXPECT_EQ(chain.runs.empty() ? "" : chain.runs.back().id, cell.eval_id);
     }
   }
 }
