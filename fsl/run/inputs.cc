@@ -135,7 +135,9 @@ absl::StatusOr<RunConfig> WithStatedNetwork(const RunConfig& config) {
 absl::StatusOr<RunConfig> WithShippedWeights(RunConfig config,
                                              const Pack& train) {
   constexpr int64_t kImagesOfAClass = 600;
+  // With another split, the classes that chose the weights could be tested.
   if (HasWeightsFile(config) || train.info().benchmark != "mini_imagenet" ||
+      !train.info().departures.empty() ||
       train.info().size < config.input().size())
     return config;
   RunConfig shipped = config;

@@ -41,6 +41,9 @@ TEST(ShippedWeights, StandInForTheirOwnPretrainingAlone) {
                             "backbone { pooling: AVERAGE }"})
     EXPECT_EQ(weights("audit_mlmt", other, MiniImageNet()), "") << other;
   EXPECT_EQ(weights("audit_mlmt", "", MiniImageNet(100)), "");
+  PackInfo resplit = MiniImageNet().info();
+  resplit.departures = {"The split is not the standard one of mini_imagenet."};
+  EXPECT_EQ(weights("audit_mlmt", "", {resplit, nullptr}), "");
   EXPECT_EQ(weights("audit_mlmt", "input { size: 84 }", MiniImageNet(600, 32)),
             "");
 }
