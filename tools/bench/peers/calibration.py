@@ -6,9 +6,7 @@ Python package, torch and safetensors.
 
 import argparse
 import copy
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import torch
 from safetensors.torch import load_file
@@ -78,8 +76,8 @@ class Model(nn.Module):
         self.shots = shots
         self.temperature, self.weight, self.contrast_temperature = CONSTANTS[method, shots]
 
-    def embed(self, images: Any) -> Tensor:
-        pixels = (torch.as_tensor(images) / 255 - MEAN) / DEVIATION
+    def embed(self, pack: fsl.Pack, images: Tensor) -> Tensor:
+        pixels = (torch.from_numpy(pack.images(images.tolist())) / 255 - MEAN) / DEVIATION
         return self.encoder(pixels.permute(0, 3, 1, 2))
 
     def logits(self, episode: Tensor) -> Tensor:
@@ -95,26 +93,26 @@ class Model(nn.Module):
         return loss + self.weight * functional.cross_entropy(contrast, truth(contrast))
 
 
-def numbers(episodes: Any) -> Tensor:
+def numbers(episodes: fsl.Episodes) -> Tensor:
     """The images' numbers, [episodes, ways, shots + queries]."""
 
-    def by_class(parts: Iterable[Any]) -> Tensor:
+    def by_class(parts: tuple[list[int], list[int]]) -> Tensor:
         return torch.cat([torch.as_tensor(part).view(WAYS, -1) for part in parts], 1)
 
     return torch.stack([by_class(episodes.numbers(i)) for i in range(len(episodes))])
 
 
-@torch.no_grad()
 def accuracies(model: Model, pack: fsl.Pack, episodes: Tensor) -> Tensor:
     model.eval()
     used, places = episodes.unique(return_inverse=True)
-    features = torch.cat([model.embed(pack.images(part.numpy())) for part in used.split(50)])
-    logits = (model.logits(features[episode]) for episode in places)
+    with torch.no_grad():
+        features = torch.cat([model.embed(pack, part) for part in used.split(50)])
+        logits = [model.logits(features[episode]) for episode in places]
     return 100 * torch.stack([(x.argmax(-1) == truth(x)).float().mean() for x in logits])
 
 
 def train(model: Model, pack: fsl.Pack) -> None:
-    """Leaves the model with the weights that validated best."""
+    """Leaves the model with the trained weights that validated best."""
     optimizer = torch.optim.Adam(
         [
             {"params": model.encoder.parameters(), "lr": 1e-4},
@@ -127,7 +125,7 @@ def train(model: Model, pack: fsl.Pack) -> None:
     for stretch in numbers(pack.train_episodes(STEPS, shots=model.shots)).chunk(VALIDATIONS):
         model.train()
         for episode in stretch:
-            features = model.embed(pack.images(episode.flatten().numpy()))
+            features = model.embed(pack, episode.flatten())
             optimizer.zero_grad()
             model.loss(features.view(WAYS, -1, FEATURES)).backward()
             optimizer.step()
