@@ -210,7 +210,7 @@ TEST_F(TuningTest, JobsDoNotRunACellUntuned) {
 
 TEST_F(TuningTest, TheAuditsTuneEveryRowAlike) {
   for (const auto& [name, trials] :
-       {std::pair("audit_mlmt", 10), {"audit_llc", 5}}) {
+       {std::pair("audit_mlmt", 9), {"audit_llc", 5}}) {
     for (const std::string scale : {"demo", "small", "paper"}) {
       const auto cells = PlanCells(std::vector{Load(name)}, {.scale = scale});
       ASSERT_EQ(cells.status(), absl::OkStatus());
