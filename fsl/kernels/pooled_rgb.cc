@@ -174,7 +174,12 @@ void PooledRgbGradient(const Conv3x3& n, const T* x, const T* dy,
     std::fill_n(own, kPatchSize * n.out, 0);
     const auto add = [&](int64_t row, int64_t c, int first) {
       Floats<lanes> sums[kTaps] = {}, bias = {};
+      // Zen 5 does not foresee these strided reads, and waits for each.
+      const int64_t below =
+          row + 1 < n.height / 2 ? n.width / 2 * n.groups * n.out : 0;
       windows.ForRow(row, [&](const float* window, int64_t at) {
+        __builtin_prefetch(dy + at + c + below);
+        __builtin_prefetch(winners + at + c + below);
         const auto winner = LoadWinners<lanes>(winners + at + c);
         const auto g = winner == kNoWinner ? 0 : LoadFloats<lanes>(dy + at + c);
         bias += g;
