@@ -115,6 +115,13 @@ RunConfig Effective(RunConfig config) {
   return config;
 }
 
+BackboneConfig::Pooling PretrainingPooling(const RunConfig& config) {
+  const BackboneConfig::Pooling later = config.backbone().pooling();
+  return config.pretrain().max_pooling() && later == BackboneConfig::AVERAGE
+             ? BackboneConfig::MAX
+             : later;
+}
+
 RunConfig StageConfig(const RunConfig& config, Stage stage, const Pack& pack) {
   RunConfig own = config;
   if (own.input().size() == 0) own.mutable_input()->set_size(pack.info().size);
@@ -124,6 +131,8 @@ RunConfig StageConfig(const RunConfig& config, Stage stage, const Pack& pack) {
         std::ssize(pack.Classes(Split::kVal)) <=
             own.pretrain().validation_ways())
       own.mutable_pretrain()->set_validation_ways(0);
+    own.mutable_backbone()->set_pooling(PretrainingPooling(own));
+    own.mutable_pretrain()->clear_max_pooling();
     own.mutable_backbone()->clear_frozen_batch_norm();
     own.mutable_backbone()->mutable_resnet12()->clear_plain_relu_after_sum();
   }

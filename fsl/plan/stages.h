@@ -22,7 +22,10 @@ RunConfig WithDefaults(RunConfig config);
 // That, also without the fields that other settings leave without effect.
 RunConfig Effective(RunConfig config);
 
-// The part of that which one stage depends on. `pack` is the stage's data.
+BackboneConfig::Pooling PretrainingPooling(const RunConfig& config);
+
+// The part of the effective config which one stage depends on. `pack` is the
+// stage's data.
 RunConfig StageConfig(const RunConfig& config, Stage stage, const Pack& pack);
 
 // The run of one stage, with its id, before it starts. `parent` is the finished

@@ -48,6 +48,18 @@ TEST(ShippedWeights, StandInForTheirOwnPretrainingAlone) {
             "");
 }
 
+TEST(ShippedWeights, AreMaxPooledInPretrainingAloneForMaml) {
+  const RunConfig config =
+      PlanCells(std::vector{Load("audit_llc")}, {.scale = "small"})
+          .value()[0]
+          .config;
+  for (const Stage stage : Stages(config)) {
+    EXPECT_EQ(StageConfig(config, stage, MiniImageNet()).backbone().pooling(),
+              stage == Stage::kPretrain ? BackboneConfig::MAX
+                                        : BackboneConfig::AVERAGE);
+  }
+}
+
 TEST(ShippedWeights, NameAllTheirClassesAndNoPath) {
   const PretrainedFacts shipped = ExamineWeightsFile(kShippedConv4).value();
   EXPECT_EQ(shipped.classes.size(), 64);
