@@ -1,5 +1,7 @@
 #include "fsl/report/tuning_document.h"
 
+#include <set>
+
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "fsl/base/cell_label.h"
@@ -19,25 +21,17 @@ std::string Took(const std::string& side, const Choice& choice) {
                       " trials.");
 }
 
-std::vector<std::string> Sentences(const Contrast& c) {
-  std::vector<std::string> said;
-  if (c.first_choice.trials + c.second_choice.trials > 0)
-    said = {Took(c.first, c.first_choice), Took(c.second, c.second_choice)};
-  if (const std::optional<Sensitivity>& found = c.sensitivity) {
-    said.push_back(absl::StrFormat(
-        "On the validation classes the gain is %+.2f, and %s.", found->gain,
-        !found->turns.empty() ? "its sign turns at " + Turns(*found)
-        : found->gain == 0    ? "the two tie for all candidates"
-                              : "has that sign for all candidates"));
-    if (!found->untried.empty())
-      said.push_back(absl::StrCat(c.first, " did not try ",
-                                  absl::StrJoin(found->untried, " or "), "."));
-  }
-  if (c.first_untrained > 0)
-    said.push_back(absl::StrCat(
-        c.first, " kept its starting weights in ", c.first_untrained,
-        " of the seeds, as training did not improve on them."));
-  return said;
+std::string Decided(const Contrast& c, const Sensitivity& found) {
+  std::string text = absl::StrFormat(
+      "on the validation classes, %s gains %+.2f over %s, and %s.", c.first,
+      found.gain, c.second,
+      !found.turns.empty() ? "the sign turns at " + Turns(found)
+      : found.gain == 0    ? "the two tie for all candidates"
+                           : "the sign is the same for all candidates");
+  if (!found.untried.empty())
+    absl::StrAppend(&text, " ", c.first, " did not try ",
+                    absl::StrJoin(found.untried, " or "), ".");
+  return text;
 }
 
 }  // namespace
@@ -65,26 +59,44 @@ Document TrialsDocument(const MeasuredTable& table) {
 }
 
 Items TuningRemarks(std::span<const Finding> findings) {
-  Items remarks;
+  std::vector<std::string> sides, comparisons;
   for (const Finding& finding : findings) {
+    const std::string in = finding.column + ": ";
     for (const Contrast& c : finding.contrasts) {
-      if (const auto said = Sentences(c); c.effect && !said.empty())
-        remarks.items.push_back(absl::StrCat(finding.claim, " (",
-                                             finding.column,
-                                             "): ", absl::StrJoin(said, " ")));
+      if (!c.effect) continue;
+      if (c.first_choice.trials + c.second_choice.trials > 0) {
+        sides.push_back(in + Took(c.first, c.first_choice));
+        sides.push_back(in + Took(c.second, c.second_choice));
+      }
+      if (c.first_untrained > 0)
+        sides.push_back(absl::StrCat(
+            in, c.first, " kept its starting weights in ", c.first_untrained,
+            " of the seeds, as training did not improve on them."));
+      if (c.sensitivity) comparisons.push_back(in + Decided(c, *c.sensitivity));
     }
+  }
+  Items remarks;
+  std::set<std::string> said;
+  for (const auto& part : {sides, comparisons}) {
+    for (const std::string& remark : part)
+      if (said.insert(remark).second) remarks.items.push_back(remark);
   }
   return remarks;
 }
 
 std::string Turns(const Sensitivity& sensitivity) {
-  return absl::StrJoin(
-      sensitivity.turns, ", ",
-      [](std::string* out, const Sensitivity::Turn& turn) {
-        absl::StrAppend(
-            out, turn.constant, " = ", turn.candidate,
-            turn.gain ? absl::StrFormat(" (%+.2f)", *turn.gain) : " (failed)");
-      });
+  std::string text, constant;
+  for (const Sensitivity::Turn& turn : sensitivity.turns) {
+    if (!text.empty() && turn.constant == constant)
+      text += " or ";
+    else
+      absl::StrAppend(&text, text.empty() ? "" : "; ", turn.constant, " = ");
+    absl::StrAppend(
+        &text, turn.candidate,
+        turn.gain ? absl::StrFormat(" (%+.2f)", *turn.gain) : " (failed)");
+    constant = turn.constant;
+  }
+  return text;
 }
 
 }  // namespace fsl

@@ -15,10 +15,11 @@ namespace fsl {
 // Every trial of the table's cells; empty if there is none.
 Document TrialsDocument(const MeasuredTable& table);
 
-// For each comparison of tuned rows, the values chosen and what they decide.
+// The values that each compared row chose, and then what they decide in each
+// comparison.
 Items TuningRemarks(std::span<const Finding> findings);
 
-// Such as "reversal = 1 (-5.20), rate = 0.1 (failed)".
+// Such as "reversal = 1 (-5.20); rate = 0.01 (-0.10) or 0.1 (failed)".
 std::string Turns(const Sensitivity& sensitivity);
 
 }  // namespace fsl
