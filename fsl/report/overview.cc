@@ -93,8 +93,9 @@ std::string VerdictText(const Judged& judged) {
                                          absl::StrJoin(constants, ", "));
 }
 
-// `alone` if no other table is of the same experiment.
-std::string ScaleText(const Judged& judged, bool alone) {
+// `siblings` are the tables of its experiment, its own among them.
+std::string ScaleText(const Judged& judged,
+                      std::span<const TableSelection> siblings) {
   const TableSelection& selection = judged.table->selection;
   std::vector<std::string> parts = {selection.scale,
                                     judged.contrast.first_backbone};
@@ -102,9 +103,14 @@ std::string ScaleText(const Judged& judged, bool alone) {
     parts.push_back(absl::StrCat(judged.Pixels(), " px"));
   parts.push_back(absl::StrCat(judged.contrast.effect->seeds, " seeds"));
   const std::string& benchmark = judged.table->definition.benchmark();
-  if (!alone || benchmark.empty() || !judged.run.dataset.starts_with(benchmark))
+  const bool other_data =
+      std::ranges::any_of(siblings, [&](const TableSelection& other) {
+        return other.data_fingerprints != selection.data_fingerprints;
+      });
+  if (other_data || benchmark.empty() ||
+      !judged.run.dataset.starts_with(benchmark))
     parts.push_back(judged.run.dataset);
-  if (!alone) parts.push_back(selection.variant);
+  if (siblings.size() > 1) parts.push_back(selection.variant);
   std::erase(parts, "");
   return absl::StrJoin(parts, ", ");
 }
@@ -137,11 +143,11 @@ Sheet GainsSheet(std::span<const Judged> all) {
 
 Overview OverviewOf(std::span<const MeasuredTable> tables) {
   std::vector<Judged> all;
-  std::map<std::string, int> real;  // how many tables each experiment has
+  std::map<std::string, std::vector<TableSelection>> real;  // by experiment
   int waiting = 0;
   for (size_t i = 0; i < tables.size(); ++i) {
     if (tables[i].demo) continue;
-    ++real[tables[i].selection.experiment];
+    real[tables[i].selection.experiment].push_back(tables[i].selection);
     for (const Finding& finding : JudgeClaims(tables[i])) {
       if (finding.control) continue;
       if (!finding.p) {
@@ -176,7 +182,7 @@ Overview OverviewOf(std::span<const MeasuredTable> tables) {
                           c.effect->HalfWidth(judged.finding.level)),
           Mark::kMeasured},
          {VerdictText(judged), MarkOf(judged.finding.verdict)},
-         {ScaleText(judged, real[judged.table->selection.experiment] == 1)}});
+         {ScaleText(judged, real[judged.table->selection.experiment])}});
   }
   Items papers;
   for (const auto& [name, about] : kPapers) {

@@ -37,6 +37,7 @@ class SeededTableTest : public testing::Test {
     for (int seed = 0; seed < std::ssize(means); ++seed) {
       CellRecord cell = ExampleCell(row, "1-shot", seed);
       cell.scale = scale;
+      cell.variant = variant;
       cell.dataset = dataset;
       cell.data_fingerprint = fingerprint;
       cell.recipe = absl::StrCat(training, "/", evaluation, "/", episodes);
@@ -72,7 +73,7 @@ class SeededTableTest : public testing::Test {
   Table table = ExampleTable();
   // For the next Finish.
   std::string scale = "small", dataset = "mini", fingerprint = "f1", tag,
-              training, evaluation, start_weights = "beef", backbone;
+              training, evaluation, start_weights = "beef", backbone, variant;
   int episodes = 20;
   bool seen = false;  // the test classes
 

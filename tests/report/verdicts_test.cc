@@ -82,6 +82,22 @@ TEST_F(VerdictsTest, AnOpenSignMayStillExcludeThePublishedGain) {
   EXPECT_THAT(Verdicts(), ElementsAre(kInconclusive));
 }
 
+TEST_F(VerdictsTest, TheClaimsNameWhatTellsATablesRunsApart) {
+  Add("benchmark: 'mini'");
+  Claim(kBeats);
+  const auto report = [&] {
+    Finish("MAML", {50, 50, 50});
+    Finish("LLC", {52, 52.1, 51.9});
+    return Report(tracker, {}).value();
+  };
+  EXPECT_THAT(report(), ContainsRegex("small, 3 seeds +\\|"));
+  variant = tag = "longer";
+  EXPECT_THAT(report(), testing::AllOf(ContainsRegex("small, 3 seeds +\\|"),
+                                       HasSubstr("small, 3 seeds, longer |")));
+  dataset = fingerprint = tag = "other";
+  EXPECT_THAT(report(), HasSubstr("small, 3 seeds, mini, longer "));
+}
+
 TEST(Sensitivity, NamesTheCandidatesThatTurnTheSign) {
   const auto trial = [](const char* constant, const char* candidate,
                         double accuracy, bool chosen = false) {
