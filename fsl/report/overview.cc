@@ -1,6 +1,7 @@
 #include "fsl/report/overview.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -110,7 +111,7 @@ std::string ScaleText(const Judged& judged,
   if (other_data || benchmark.empty() ||
       !judged.run.dataset.starts_with(benchmark))
     parts.push_back(judged.run.dataset);
-  if (siblings.size() > 1) parts.push_back(selection.variant);
+  parts.push_back(selection.variant);
   std::erase(parts, "");
   return absl::StrJoin(parts, ", ");
 }
@@ -144,22 +145,24 @@ Sheet GainsSheet(std::span<const Judged> all) {
 Overview OverviewOf(std::span<const MeasuredTable> tables) {
   std::vector<Judged> all;
   std::map<std::string, std::vector<TableSelection>> real;  // by experiment
-  int waiting = 0;
+  // Whether an experiment's claim has a verdict in a column, in any table.
+  std::map<std::array<std::string, 3>, bool> decided;
   for (size_t i = 0; i < tables.size(); ++i) {
     if (tables[i].demo) continue;
     real[tables[i].selection.experiment].push_back(tables[i].selection);
     for (const Finding& finding : JudgeClaims(tables[i])) {
       if (finding.control) continue;
-      if (!finding.p) {
-        ++waiting;
-        continue;
-      }
+      decided[{tables[i].selection.experiment, finding.claim,
+               finding.column}] |= finding.p.has_value();
+      if (!finding.p) continue;
       const Contrast& contrast = Deciding(finding);
       all.push_back({&tables[i], i, finding, contrast,
                      EvaluationOf(tables[i], contrast.first, finding.column)});
     }
   }
   if (all.empty()) return {};
+  const auto waiting = std::ranges::count_if(
+      decided, [](const auto& claim) { return !claim.second; });
   std::ranges::stable_sort(all, std::greater(), &Judged::Pixels);
 
   Tabular claims{.header = {{"Claim"},

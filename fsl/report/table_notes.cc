@@ -228,7 +228,7 @@ std::string ScaleNote(const TableSelection& selection, const Table& table) {
       table.has_base() && std::ranges::count(table.base().use(), "scales") == 0;
   if (selection.scale == "small") {
     if (own_recipes) return "";
-    return "At small scale, rows fine-tune a small, briefly pre-trained "
+    return "At small scale, rows fine-tune a small pre-trained "
            "network, and all seeds share it. Compare rows with each "
            "other, not with the published figures; `--scale=paper` follows the "
            "papers' protocol.";

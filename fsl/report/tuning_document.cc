@@ -23,8 +23,8 @@ std::string Took(const std::string& side, const Choice& choice) {
 
 std::string Decided(const Contrast& c, const Sensitivity& found) {
   std::string text = absl::StrFormat(
-      "on the validation classes, %s gains %+.2f over %s, and %s.", c.first,
-      found.gain, c.second,
+      "on the validation classes, %s gains %+.2f in %s over %s, and %s.",
+      c.first, found.gain, c.metric, c.second,
       !found.turns.empty() ? "the sign turns at " + Turns(found)
       : found.gain == 0    ? "the two tie for all candidates"
                            : "the sign is the same for all candidates");

@@ -77,8 +77,8 @@ Failed: MAML / 1-shot; MAML / 5-shot
 
 Short schedules.
 
-At small scale, rows fine-tune a small, briefly pre-trained network, and all seeds share it. Compare
-rows with each other, not with the published figures; `--scale=paper` follows the papers' protocol.
+At small scale, rows fine-tune a small pre-trained network, and all seeds share it. Compare rows
+with each other, not with the published figures; `--scale=paper` follows the papers' protocol.
 )");
 }
 

@@ -85,15 +85,19 @@ TEST_F(VerdictsTest, AnOpenSignMayStillExcludeThePublishedGain) {
 TEST_F(VerdictsTest, TheClaimsNameWhatTellsATablesRunsApart) {
   Add("benchmark: 'mini'");
   Claim(kBeats);
+  Add("claim { text: 'Waits' column: '1-shot' compare { row: 'Aug' than: "
+      "'MAML' } }");
   const auto report = [&] {
     Finish("MAML", {50, 50, 50});
     Finish("LLC", {52, 52.1, 51.9});
     return Report(tracker, {}).value();
   };
-  EXPECT_THAT(report(), ContainsRegex("small, 3 seeds +\\|"));
   variant = tag = "longer";
+  EXPECT_THAT(report(), HasSubstr("small, 3 seeds, longer |"));
+  variant = tag = "";
   EXPECT_THAT(report(), testing::AllOf(ContainsRegex("small, 3 seeds +\\|"),
-                                       HasSubstr("small, 3 seeds, longer |")));
+                                       HasSubstr("small, 3 seeds, longer |"),
+                                       ContainsRegex("Another.1.of")));
   dataset = fingerprint = tag = "other";
   EXPECT_THAT(report(), HasSubstr("small, 3 seeds, mini, longer "));
 }
@@ -136,6 +140,7 @@ TEST(TuningRemarks, GiveEachSideAndEachComparisonOnce) {
   const Contrast over_b{
       .first = "A",
       .second = "B",
+      .metric = "accuracy",
       .effect = Effect(),
       .first_choice = {"rate = 1", 3},
       .second_choice = {"rate = 2", 3},
@@ -159,7 +164,8 @@ TEST(TuningRemarks, GiveEachSideAndEachComparisonOnce) {
           "1-shot: C has no open constant.",
           "1-shot: A kept its starting weights in 2 of the seeds, as training "
           "did not improve on them.",
-          "1-shot: on the validation classes, A gains +0.50 over B, and the "
+          "1-shot: on the validation classes, A gains +0.50 in accuracy over "
+          "B, and the "
           "sign turns at rate = 3 (-1.00). A did not try rate = 2."));
 }
 
