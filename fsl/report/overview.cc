@@ -94,9 +94,8 @@ std::string VerdictText(const Judged& judged) {
                                          absl::StrJoin(constants, ", "));
 }
 
-// `siblings` are the tables of its experiment, its own among them.
 std::string ScaleText(const Judged& judged,
-                      std::span<const TableSelection> siblings) {
+                      std::span<const MeasuredTable> tables) {
   const TableSelection& selection = judged.table->selection;
   std::vector<std::string> parts = {selection.scale,
                                     judged.contrast.first_backbone};
@@ -105,8 +104,10 @@ std::string ScaleText(const Judged& judged,
   parts.push_back(absl::StrCat(judged.contrast.effect->seeds, " seeds"));
   const std::string& benchmark = judged.table->definition.benchmark();
   const bool other_data =
-      std::ranges::any_of(siblings, [&](const TableSelection& other) {
-        return other.data_fingerprints != selection.data_fingerprints;
+      std::ranges::any_of(tables, [&](const MeasuredTable& other) {
+        return !other.demo &&
+               other.selection.experiment == selection.experiment &&
+               other.selection.data_fingerprints != selection.data_fingerprints;
       });
   if (other_data || benchmark.empty() ||
       !judged.run.dataset.starts_with(benchmark))
@@ -144,12 +145,10 @@ Sheet GainsSheet(std::span<const Judged> all) {
 
 Overview OverviewOf(std::span<const MeasuredTable> tables) {
   std::vector<Judged> all;
-  std::map<std::string, std::vector<TableSelection>> real;  // by experiment
   // Whether an experiment's claim has a verdict in a column, in any table.
   std::map<std::array<std::string, 3>, bool> decided;
   for (size_t i = 0; i < tables.size(); ++i) {
     if (tables[i].demo) continue;
-    real[tables[i].selection.experiment].push_back(tables[i].selection);
     for (const Finding& finding : JudgeClaims(tables[i])) {
       if (finding.control) continue;
       decided[{tables[i].selection.experiment, finding.claim,
@@ -185,7 +184,7 @@ Overview OverviewOf(std::span<const MeasuredTable> tables) {
                           c.effect->HalfWidth(judged.finding.level)),
           Mark::kMeasured},
          {VerdictText(judged), MarkOf(judged.finding.verdict)},
-         {ScaleText(judged, real[judged.table->selection.experiment])}});
+         {ScaleText(judged, tables)}});
   }
   Items papers;
   for (const auto& [name, about] : kPapers) {
