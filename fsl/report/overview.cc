@@ -12,6 +12,7 @@
 #include "absl/strings/str_replace.h"
 #include "fsl/analysis/claims.h"
 #include "fsl/report/findings_document.h"
+#include "fsl/report/table_notes.h"
 
 namespace fsl {
 namespace {
@@ -128,7 +129,8 @@ Sheet GainsSheet(std::span<const Judged> all) {
                       c.effect->HalfWidth(all[i].finding.level),
                       c.published.value_or(NAN)});
     const std::string name = absl::StrCat(
-        i + 1, ". ", c.first, " over ", c.second, ", ", all[i].finding.column);
+        i + 1, ". ", c.first, " over ", c.second, ", ", all[i].finding.column,
+        VariantSuffix(all[i].table->selection));
     tics.push_back(absl::StrCat(
         Quoted(absl::StrReplaceAll(name, {{"%", "%%"}})), " ", tics.size()));
   }

@@ -9,6 +9,7 @@
 #include "fsl/report/overview.h"
 #include "fsl/report/table_document.h"
 #include "fsl/report/table_figures.h"
+#include "fsl/report/table_notes.h"
 
 namespace fsl {
 namespace {
@@ -143,7 +144,7 @@ std::string Caption(const MeasuredTable& table) {
     }
   }
   return absl::StrCat(selection.experiment, ": ", selection.scale, " scale",
-                      data, selection.variant.empty() ? "" : ", with --set");
+                      data, VariantSuffix(selection));
 }
 
 }  // namespace

@@ -19,7 +19,8 @@ using Texts = std::vector<std::string>;
 
 Heading TableTitle(const MeasuredTable& table) {
   const std::string& title = table.definition.title();
-  return {2, title.empty() ? table.selection.experiment : title};
+  return {2, (title.empty() ? table.selection.experiment : title) +
+                 VariantSuffix(table.selection)};
 }
 
 Document Figures(const MeasuredTable& table) {

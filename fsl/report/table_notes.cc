@@ -81,6 +81,10 @@ std::string Labels(const Records& records, const TableSelection& selection) {
 
 }  // namespace
 
+std::string VariantSuffix(const TableSelection& selection) {
+  return selection.variant.empty() ? "" : ", with --set";
+}
+
 Items TableFacts(const MeasuredTable& table) {
   const TableSelection& selection = table.selection;
   Texts items = {absl::StrCat("Scale: ", selection.scale, "; numerics version ",
@@ -95,8 +99,7 @@ Items TableFacts(const MeasuredTable& table) {
   if (!selection.variant.empty()) {
     items.push_back("Variant: " + selection.variant);
     items.emplace_back(
-        "The title, the labels and the published figures do not reflect the "
-        "variant");
+        "The labels and the published figures do not reflect the variant");
   }
   items.push_back(
       selection.seeds.size() == 1

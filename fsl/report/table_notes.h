@@ -11,6 +11,9 @@
 
 namespace fsl {
 
+// Ends a title or a label, so that a variant does not pass for its table.
+std::string VariantSuffix(const TableSelection& selection);
+
 // The scale, the data, the seeds and what a figure is.
 Items TableFacts(const MeasuredTable& table);
 

@@ -159,6 +159,7 @@ TEST_F(TableDocumentTest, KeepsVariantsAndNumericsVersionsApart) {
   selection_.numerics_version = 2;
   EXPECT_THAT(Text(), ContainsRegex("LLC +\\| not run"));
   selection_.numerics_version = 1;
+  EXPECT_THAT(Text(), Not(HasSubstr("with --set")));
   selection_.variant = "train { steps: 1 }";
   EXPECT_THAT(Text(), ContainsRegex("LLC +\\| not run"));
   EXPECT_THAT(Text(), HasSubstr("- Variant: train { steps: 1 }\n"));

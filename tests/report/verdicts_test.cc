@@ -92,7 +92,8 @@ TEST_F(VerdictsTest, TheClaimsNameWhatTellsATablesRunsApart) {
     return Report(tracker, {}).value();
   };
   variant = tag = "longer";
-  EXPECT_THAT(report(), HasSubstr("small, 3 seeds, longer |"));
+  EXPECT_THAT(report(), testing::AllOf(HasSubstr("small, 3 seeds, longer |"),
+                                       HasSubstr(", with --set\n\n- Scale")));
   variant = tag = "";
   EXPECT_THAT(report(), testing::AllOf(ContainsRegex("small, 3 seeds +\\|"),
                                        HasSubstr("small, 3 seeds, longer |"),
