@@ -86,10 +86,13 @@ std::string VerdictText(const Judged& judged) {
   if (c.first_choice.trials != c.second_choice.trials)
     absl::StrAppend(&text, "; ", c.first_choice.trials, " trials against ",
                     c.second_choice.trials);
-  if (!c.sensitivity) return text;
+  if (c.first_choice.trials == 0 || c.second_choice.trials == 0) return text;
   std::set<std::string> constants;
-  for (const Sensitivity::Turn& turn : c.sensitivity->turns)
-    constants.insert(turn.constant);
+  // Trials need not measure the claim's metric.
+  if (c.sensitivity) {
+    for (const Sensitivity::Turn& turn : c.sensitivity->turns)
+      constants.insert(turn.constant);
+  }
   return text + (constants.empty() ? "; tuned"
                                    : "; tuned, and the sign turns with " +
                                          absl::StrJoin(constants, ", "));

@@ -61,6 +61,10 @@ class CommittedRecordTest(Scratch):
             same = path.read_bytes() == (self.folder / path.name).read_bytes()
             self.assertTrue(same, f"{path}: publish again, as docs/findings.md says")
 
+    def test_a_claim_is_called_tuned_though_its_trials_measured_another_metric(self):
+        report = fsl("report", "audit_llc", f"--db={PUBLISHED}").stdout
+        self.assertRegex(report, r"LLC is more consistent than MAML .*; tuned ")
+
     def test_means_follow_from_the_episodes(self):
         found = ask(
             PUBLISHED,
