@@ -17,15 +17,15 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-Heading TableTitle(const MeasuredTable& table) {
+std::string TitleText(const MeasuredTable& table) {
   const std::string& title = table.definition.title();
-  return {2, (title.empty() ? table.selection.experiment : title) +
-                 VariantSuffix(table.selection)};
+  return title.empty() ? table.selection.experiment : title;
 }
 
 Document Figures(const MeasuredTable& table) {
-  Document document = {TableTitle(table), TableFacts(table),
-                       TableFigures(table)};
+  Document document = {
+      Heading{2, TitleText(table) + VariantSuffix(table.selection)},
+      TableFacts(table), TableFigures(table)};
   AddProblems(table, document);
   AddTransduction(table, document);
   return document;
@@ -136,8 +136,7 @@ absl::StatusOr<Document> RecordDocument(const Tracker& record,
     std::erase_if(table.rows, [](const MeasuredRow& row) {
       return !row.definition.has_layer();
     });
-    table.definition.set_title("Our record, on real data. " +
-                               TableTitle(table).text);
+    table.definition.set_title("Our record, on real data. " + TitleText(table));
     Append(FiguresThatRan(table), document);
     AddBenchmarkNotes(table, document);
     AddNote(ScaleNote(selection, table.definition), document);

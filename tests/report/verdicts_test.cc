@@ -94,6 +94,9 @@ TEST_F(VerdictsTest, TheClaimsNameWhatTellsATablesRunsApart) {
   variant = tag = "longer";
   EXPECT_THAT(report(), testing::AllOf(HasSubstr("small, 3 seeds, longer |"),
                                        HasSubstr(", with --set\n\n- Scale")));
+  EXPECT_THAT(
+      Markdown(RecordDocument(tracker, tracker.Experiments()->front()).value()),
+      ContainsRegex("^## Our record, [^,]*, with --set\n"));
   variant = tag = "";
   EXPECT_THAT(report(), testing::AllOf(ContainsRegex("small, 3 seeds +\\|"),
                                        HasSubstr("small, 3 seeds, longer |"),
