@@ -1,4 +1,4 @@
-// The two loops of a portable kernel, over sites and the lanes of each. Lanes
+// The loops of a portable kernel, over sites and the lanes of each. Lanes
 // are adjacent in memory, and become vector lanes on the CPU and threads on the
 // GPU. `sites` has size() and operator[]. A body is a lambda `[=] FSL_KERNEL
 // (...)`.
@@ -44,10 +44,13 @@ struct PartialSums {
   FSL_PORTABLE Tally<A> Part(int64_t part, int64_t lane) const {
     return {data + part * kSums * lanes + lane, lanes};
   }
-  FSL_PORTABLE double Total(int sum, int64_t lane) const {
-    double total = 0;
-    for (int64_t part = 0; part < parts; ++part) total += Part(part, lane)[sum];
-    return total;
+  // Adds every `step`th part, from `first` on, to kSums totals.
+  FSL_PORTABLE void AddParts(int first, int step, int64_t lane,
+                             double* totals) const {
+    for (int64_t part = first; part < parts; part += step) {
+      for (int sum = 0; sum < kSums; ++sum)
+        totals[sum] += Part(part, lane)[sum];
+    }
   }
 
   A* data;
@@ -109,12 +112,25 @@ struct AtSite {
 
 inline constexpr int kWarp = 32;
 
-// The slices are added in order, so the sum does not depend on their timing.
+// Adds all slices' sums in order, so that they do not depend on timing. The
+// first slice gets the result, and true.
+template <typename A, int kSums>
+__device__ bool AddSlices(A (&own)[kSums]) {
+  __shared__ A slices[kSlices][kSums][kWarp];
+  for (int sum = 0; sum < kSums; ++sum)
+    slices[threadIdx.y][sum][threadIdx.x] = own[sum];
+  __syncthreads();
+  if (threadIdx.y != 0) return false;
+  for (int slice = 1; slice < kSlices; ++slice) {
+    for (int sum = 0; sum < kSums; ++sum)
+      own[sum] += slices[slice][sum][threadIdx.x];
+  }
+  return true;
+}
+
 template <typename Sites, typename A, int kSums, typename Body>
 __global__ void __launch_bounds__(kWarp* kSlices)
     SumKernel(Sites sites, PartialSums<A, kSums> sums, Body body) {
-  static_assert(kSums <= kSlices);
-  __shared__ A slices[kSlices][kSums][kWarp];
   const int64_t part = blockIdx.y;
   const int64_t lane = int64_t{blockIdx.x} * kWarp + threadIdx.x;
   A own[kSums] = {};
@@ -122,14 +138,17 @@ __global__ void __launch_bounds__(kWarp* kSlices)
     SumSlice(sites, sums.parts, part, threadIdx.y, lane, Tally<A>{own, 1},
              body);
   }
-  for (int sum = 0; sum < kSums; ++sum)
-    slices[threadIdx.y][sum][threadIdx.x] = own[sum];
-  __syncthreads();
-  const int sum = threadIdx.y;
-  if (lane >= sums.lanes || sum >= kSums) return;
-  A total = 0;
-  for (const auto& slice : slices) total += slice[sum][threadIdx.x];
-  sums.Part(part, lane)[sum] = total;
+  if (!AddSlices(own) || lane >= sums.lanes) return;
+  for (int sum = 0; sum < kSums; ++sum) sums.Part(part, lane)[sum] = own[sum];
+}
+
+template <typename A, int kSums, typename Body>
+__global__ void __launch_bounds__(kWarp* kSlices)
+    TotalKernel(PartialSums<A, kSums> sums, Body body) {
+  const int64_t lane = int64_t{blockIdx.x} * kWarp + threadIdx.x;
+  double totals[kSums] = {};
+  if (lane < sums.lanes) sums.AddParts(threadIdx.y, kSlices, lane, totals);
+  if (AddSlices(totals) && lane < sums.lanes) body(lane, totals);
 }
 
 }  // namespace launch_internal
@@ -149,6 +168,15 @@ void Sum(Cuda cuda, const Sites& sites, PartialSums<A, kSums> sums,
   launch_internal::SumKernel<<<grid, dim3(kWarp, kSlices), 0,
                                static_cast<cudaStream_t>(cuda.stream)>>>(
       sites, sums, body);
+}
+
+template <typename A, int kSums, typename Body>
+void ForTotals(Cuda cuda, PartialSums<A, kSums> sums, const Body& body) {
+  using launch_internal::kWarp;
+  if (sums.lanes == 0) return;
+  launch_internal::
+      TotalKernel<<<CeilDivide(sums.lanes, kWarp), dim3(kWarp, kSlices), 0,
+                    static_cast<cudaStream_t>(cuda.stream)>>>(sums, body);
 }
 
 #else
@@ -186,6 +214,16 @@ void Sum(Cpu /*cpu*/, const Sites& sites, PartialSums<A, kSums> sums,
         own(site, lane, Tally<A>{first + lane, lanes});
       }
     }
+  });
+}
+
+// Calls body(lane, totals), with that lane's sums over all parts.
+template <typename A, int kSums, typename Body>
+void ForTotals(Cpu cpu, PartialSums<A, kSums> sums, const Body& body) {
+  ForEach(cpu, Count{1}, sums.lanes, [=](int64_t /*site*/, int64_t lane) {
+    double totals[kSums] = {};
+    sums.AddParts(0, 1, lane, totals);
+    body(lane, totals);
   });
 }
 

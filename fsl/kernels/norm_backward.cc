@@ -25,9 +25,9 @@ void Backward(Target target, NormCall<T> n, const T* dy, NormGradients<T> d) {
         tally[1] += g * u;
       });
 
-  ForEach(target, Count{1}, channels, [=] FSL_KERNEL(int64_t, int64_t c) {
-    d.shift[c] = sums.Total(0, c);
-    d.scale[c] = sums.Total(1, c);
+  ForTotals(target, sums, [=] FSL_KERNEL(int64_t c, const double* totals) {
+    d.shift[c] = totals[0];
+    d.scale[c] = totals[1];
   });
 
   const A m = 1 / n.shape.measured_pixels();

@@ -41,12 +41,12 @@ void Second(Target target, NormCall<T> n, NormCurvature<T> d) {
       });
 
   A* const coefficients = n.scratch;
-  ForEach(target, Count{1}, channels, [=] FSL_KERNEL(int64_t, int64_t c) {
+  ForTotals(target, sums, [=] FSL_KERNEL(int64_t c, const double* totals) {
     const double m = 1 / n.shape.measured_pixels();
     const double r = n.inverse[c], s = n.scale[c] * r;
     const double a = d.first.shift[c], b = d.first.scale[c];
-    const double v0 = m * sums.Total(0, c), v1 = m * sums.Total(1, c);
-    const double big_d = sums.Total(2, c) - a * v0 - b * v1;
+    const double v0 = m * totals[0], v1 = m * totals[1];
+    const double big_d = totals[2] - a * v0 - b * v1;
     const double e = d.weights.scale[c] - s * v1;
     d.of_scale[c] = r * big_d;
     const Tally<A> k{coefficients + c, channels};

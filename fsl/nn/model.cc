@@ -1,8 +1,11 @@
 #include "fsl/nn/model.h"
 
+#include <c10/core/AutogradState.h>
 #include <torch/csrc/autograd/autograd.h>
 
 #include <vector>
+
+#include "absl/cleanup/cleanup.h"
 
 namespace fsl {
 
@@ -43,6 +46,10 @@ Model Expand(const Model& model, int64_t count) {
 
 Weights Gradient(const at::Tensor& loss, const Weights& weights, Graph graph) {
   if (!loss.requires_grad()) return {};
+  // A GPU would get a thread of its own, which costs a hand-over in each call.
+  c10::AutogradState& state = c10::AutogradState::get_tls_state();
+  const absl::Cleanup restore = [&state, before = state] { state = before; };
+  state.set_multithreading_enabled(false);
   std::vector<at::Tensor> inputs;
   for (const auto& [name, tensor] : weights) inputs.push_back(tensor);
   const std::vector<at::Tensor> gradients = torch::autograd::grad(
