@@ -117,7 +117,8 @@ RunConfig Effective(RunConfig config) {
 
 BackboneConfig::Pooling PretrainingPooling(const RunConfig& config) {
   const BackboneConfig::Pooling later = config.backbone().pooling();
-  return config.pretrain().max_pooling() && later == BackboneConfig::AVERAGE
+  return config.pretrain().max_pooling() && later == BackboneConfig::AVERAGE &&
+                 config.backbone().kind() == BackboneConfig::CONV4
              ? BackboneConfig::MAX
              : later;
 }

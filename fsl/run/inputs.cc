@@ -50,8 +50,8 @@ absl::StatusOr<PretrainedFacts> FactsOf(const RunConfig& config) {
 absl::Status CheckSuits(const RunConfig& config, const PretrainedFacts& given) {
   auto ours = SetFields(Effective(config)),
        theirs = SetFields(Effective(given.config));
-  ours["backbone.pooling"] =
-      BackboneConfig::Pooling_Name(PretrainingPooling(config));
+  if (PretrainingPooling(config) == given.config.backbone().pooling())
+    theirs.erase("backbone.pooling");
   std::string differences;
   bool fatal = false;
   for (const auto& [field, needed] : {std::pair("input.normalization", true),
