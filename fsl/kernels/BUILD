@@ -21,13 +21,16 @@ portable_library(
         "norm_backward.cc",
         "norm_forward.cc",
         "norm_second.cc",
+        "rgb_passes.cc",
     ],
     hdrs = [
         "bernoulli_pass.h",
         "norm_passes.h",
         "norm_windows.h",
+        "rgb_passes.h",
     ],
     deps = [
+        ":conv3x3",
         ":launch",
         "//fsl/base",
     ],

@@ -41,6 +41,9 @@ inline constexpr int kPatchSize = 28;
 template <typename T>
 void RgbPatchProducts(const Conv3x3& n, const T* x, double* sums);
 
+// In place of a window's pixel 0 to 3, where the ReLU is off.
+inline constexpr int kNoWinner = 4;
+
 // A first layer with its bias, ReLU and 2x2 max-pooling, whose full maps never
 // reach memory. `filters` is [groups, kPatchSize, out]. `winners` has the shape
 // of y, and says which pixel gave each output, if any.

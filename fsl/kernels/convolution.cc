@@ -42,10 +42,12 @@ using Given = std::array<Tensor, 3>;
 Tensor ByLibTorch(const Problem& p, Given t) {
   const Tensor maps = t[p.wanted == kX ? kY : kX];
   // Without the instructions, LibTorch's bfloat16 is slower than its float32,
-  // or absent.
+  // or absent. With them, it leaves a weight's gradient unwritten on maps of
+  // one pixel.
   const bool widens =
       maps.scalar_type() == at::kBFloat16 &&
-      (maps.is_cpu() ? !__builtin_cpu_supports("avx512bf16")
+      (maps.is_cpu() ? !__builtin_cpu_supports("avx512bf16") ||
+                           std::min(p.shapes[kX][2], p.shapes[kX][3]) == 1
                      : DescribeGpu(maps.device()).capability < 80);
   const at::ScalarType stored = maps.scalar_type();
   const at::ScalarType type = widens ? at::kFloat : stored;
@@ -87,12 +89,30 @@ Tensor ByOwnKernels(const Problem& p, const Conv3x3& n, const Given& t) {
   return maps;
 }
 
+// At stride 1, the input's gradient convolves y with the turned filters.
+// cuDNN's deterministic way back can take five times as long.
+Tensor ByTurnedFilters(Problem p, const Given& t) {
+  const Tensor turned = t[kWeight]
+                            .unflatten(0, {p.groups(), -1})
+                            .flip({3, 4})
+                            .permute({0, 2, 3, 4, 1})
+                            .flatten(0, 1)
+                            .permute({0, 3, 1, 2});
+  std::swap(p.shapes[kX], p.shapes[kY]);
+  p.shapes[kWeight] = turned.sizes().vec();
+  p.padding = turned.size(2) - 1 - p.padding;
+  p.wanted = kY;
+  return ByLibTorch(p, {t[kY], turned});
+}
+
 Tensor Solve(const Problem& p, Given t) {
   for (const Role role : kOthers[p.wanted]) {
     t[role] = role == kWeight ? t[role].contiguous() : ChannelsLast(t[role]);
   }
   const Tensor& maps = t[p.wanted == kX ? kY : kX];
   const std::vector<int64_t>&x = p.shapes[kX], &weight = p.shapes[kWeight];
+  if (!maps.is_cpu() && p.wanted == kX && p.stride == 1 && weight[2] == 3)
+    return ByTurnedFilters(p, t);
   const Conv3x3 n{x[0],       x[2],      x[3],
                   p.groups(), weight[1], weight[0] / p.groups()};
   const bool fits = n.in == 3 ? p.wanted != kX && n.out <= kMostRgbOutputs

@@ -1,4 +1,4 @@
-// Conv4's first block as one operation on the CPU. Its maps are the network's
+// Conv4's first block as one operation. Its maps are the network's
 // largest, and this never stores them.
 
 #ifndef FSL_KERNELS_FIRST_BLOCK_H_
@@ -12,10 +12,11 @@ namespace fsl {
 bool FitsFirstBlock(const at::Tensor& images, const at::Tensor& weight);
 
 // BatchNorm(Convolve(images, weight, 1, 1), scale, shift, source,
-// kReluAndPool), with derivatives of any order.
+// kReluAndPool), with derivatives of any order. With `portable` the CPU too
+// runs a GPU's kernels.
 Normalized FirstBlock(const at::Tensor& images, const at::Tensor& weight,
                       const at::Tensor& scale, const at::Tensor& shift,
-                      const MomentSource& source);
+                      const MomentSource& source, bool portable = false);
 
 }  // namespace fsl
 

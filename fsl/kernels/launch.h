@@ -80,10 +80,13 @@ using Target = Cuda;
 
 namespace launch_internal {
 
+// The bounds leave registers for a second block on each multiprocessor.
 template <typename Body>
-__global__ void Kernel(int64_t rows, int64_t lanes, Body body) {
+__global__ void __launch_bounds__(256, 2)
+    Kernel(int64_t rows, int64_t lanes, Body body) {
   const int64_t row = int64_t{blockIdx.x} * blockDim.y + threadIdx.y;
   if (row >= rows) return;
+#pragma unroll 1  // It nearly always runs once, and unrolling costs a division.
   for (int64_t lane = blockIdx.y * blockDim.x + threadIdx.x; lane < lanes;
        lane += gridDim.y * blockDim.x) {
     body(row, lane);

@@ -11,8 +11,6 @@ namespace fsl {
 namespace {
 
 constexpr int kBias = kPatchSize - 1;
-// In place of a window's pixel 0 to 3, where the ReLU is off.
-constexpr int kNoWinner = 4;
 
 // An image within a border of zeros, as [y, x, colour, 4]: each pixel's value,
 // and those to its right, below it, and below to its right.

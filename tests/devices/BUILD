@@ -7,6 +7,7 @@ unity_library(
         "batch_norm_test.cc",
         "methods_test.cc",
         "sampling_test.cc",
+        "//tests/kernels:first_block_test.cc",
     ],
     copts = ["-O0"],
     deps = [

@@ -1,5 +1,8 @@
 load("//third_party:unity.bzl", "unity_library")
 
+# //tests/devices runs it on a GPU too.
+exports_files(["first_block_test.cc"])
+
 unity_library(
     name = "convolution_cases",
     testonly = True,

@@ -5,7 +5,6 @@
 #include <ATen/ops/cat.h>
 #include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/max_pool2d.h>
-#include <ATen/ops/zeros_like.h>
 
 #include <algorithm>
 
@@ -35,9 +34,10 @@ Tensor LengthScales(Layers& layers, const Tensor& maps) {
 Tensor Propagate(const Tensor& points, const Tensor& labels) {
   Tensor w =
       (-SquaredDistances(points, points).relu() / (2 * points.size(2))).exp();
-  const Tensor nearest = std::get<1>(w.topk(std::min(kEdges, w.size(1)), -1));
-  const Tensor edges = at::zeros_like(w).scatter(-1, nearest, 1);
-  w = w * edges.maximum(edges.mT());
+  const Tensor nearest = std::get<0>(w.topk(std::min(kEdges, w.size(1)), -1));
+  // Copies of a picture tie, and each device would keep another.
+  const Tensor edges = w.ge(nearest.slice(-1, -1) * (1 - 1e-9));
+  w = w * edges.logical_or(edges.mT());
   const Tensor root = (w.sum(-1, /*keepdim=*/true) + kTiny).rsqrt();
   return SolvePositive(
       Identity(w.size(1), w) - kSpreading * root * w * root.mT(), labels);
