@@ -31,14 +31,14 @@ TEST(ShippedWeights, StandInForTheirOwnPretrainingAlone) {
     return WithShippedWeights(config, pack).value().pretrain().weights();
   };
   for (const char* table :
-       {"calibration_pretrained", "audit_mlmt", "audit_llc"})
+       {"table1_mini", "calibration_pretrained", "audit_mlmt", "audit_llc"})
     EXPECT_EQ(weights(table, "", MiniImageNet()), kShippedConv4) << table;
   EXPECT_EQ(
       weights("audit_mlmt", "backbone { precision: BFLOAT16 }", MiniImageNet()),
       kShippedConv4);
   for (const char* other : {"pretrain { seed: 1 }", "pretrain { epochs: 3 }",
                             "pretrain { epochs: 0 }", "input { size: 32 }",
-                            "backbone { pooling: AVERAGE }"})
+                            "backbone { pooling: FLATTEN }"})
     EXPECT_EQ(weights("audit_mlmt", other, MiniImageNet()), "") << other;
   EXPECT_EQ(weights("audit_mlmt", "", MiniImageNet(100)), "");
   PackInfo resplit = MiniImageNet().info();
@@ -58,6 +58,12 @@ TEST(ShippedWeights, AreMaxPooledInPretrainingAloneForMaml) {
               stage == Stage::kPretrain ? BackboneConfig::MAX
                                         : BackboneConfig::AVERAGE);
   }
+}
+
+TEST(Pretraining, KeepsTheOwnPoolingOfOtherBackbones) {
+  const auto config = TextProto<RunConfig>(
+      "backbone { kind: RESNET12 } pretrain { epochs: 1 max_pooling: true }");
+  EXPECT_EQ(PretrainingPooling(config), BackboneConfig::AVERAGE);
 }
 
 TEST(ShippedWeights, NameAllTheirClassesAndNoPath) {

@@ -91,7 +91,7 @@ TEST(Tables, NoTwoCellsOfATableAreTheSameRun) {
 
 TEST(Tables, AFigureThatAPaperRepeatsIsOneRun) {
   const std::vector<Experiment> tables = PaperTables();
-  for (const char* scale : {"demo", "small", "paper"}) {
+  for (const std::string scale : {"demo", "small", "paper"}) {
     std::map<double, std::vector<std::string>> runs;
     for (const Experiment& table : tables) {
       const auto cells = PlanCells({&table, 1}, {.scale = scale}).value();
@@ -106,7 +106,10 @@ TEST(Tables, AFigureThatAPaperRepeatsIsOneRun) {
         {84.88, 7}, {65.41, 5}, {70.13, 5}, {71.76, 2}, {72.28, 2}, {72.41, 3}};
     for (const auto& [published, count] : repeats) {
       ASSERT_EQ(runs[published].size(), count) << published;
-      EXPECT_THAT(runs[published], testing::Each(runs[published][0]))
+      // There MLMT's Tables 2 and 3 take the constants of its audit.
+      const bool twice = scale == "small" && published > 70 && published < 72.4;
+      EXPECT_EQ(std::set(runs[published].begin(), runs[published].end()).size(),
+                twice ? 2 : 1)
           << published;
     }
   }
@@ -210,7 +213,7 @@ TEST_F(RunnerTest, EveryTableRunsForAFewSteps) {
 
   EXPECT_EQ(Sql("SELECT count(DISTINCT train_id), count(DISTINCT eval_id) FROM "
                 "cells WHERE experiment = 'llc_table2'"),
-            "11|88");
+            "11|99");
   EXPECT_EQ(Sql("SELECT count(DISTINCT train_id), count(DISTINCT eval_id) FROM "
                 "cells WHERE experiment = 'llc_figure4'"),
             "4|20");
