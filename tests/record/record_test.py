@@ -110,7 +110,7 @@ class PublishingTest(Scratch):
         """Two of the record's tables, as a working database."""
         cls.unpacked = Path(cls.enterClassContext(tempfile.TemporaryDirectory()), "fsl.db")
         fsl("merge", PUBLISHED, f"--db={cls.unpacked}").check_returncode()
-        kept = "('llc_table5', 'mlmt_figure3')"
+        kept = "('llc_table6', 'mlmt_table2')"
         for table in ["cells", "plans", "experiments", "table_rows", "published"]:
             change(cls.unpacked, f"DELETE FROM {table} WHERE experiment NOT IN {kept}")
         used = "SELECT 1 FROM cells WHERE id IN (pretrain_id, train_id, eval_id)"
@@ -196,11 +196,11 @@ class PublishingTest(Scratch):
         change(
             self.working,
             "UPDATE cells SET status = 'failed', eval_id = NULL "
-            "WHERE seed > 0 AND experiment = 'mlmt_figure3'",
+            "WHERE seed > 0 AND experiment = 'mlmt_table2'",
         )
         page = self.findings()
-        self.assertRegex(page, r"LLC is more consistent .* \| \+12.70 \| \+\d+.\d\d ± .* 84 px")
-        self.assertNotRegex(page, "MLMT|centred|old")
+        self.assertRegex(page, r"LLC beats MAML .* \| \+0.98 \| [-+]\d+.\d\d ± .* 32 px")
+        self.assertNotRegex(page, "MLMT|control|old")
         self.assertRegex(page, r"(?s)^Mine\n.*<!-- end -->\nMore\n$")
 
     def test_a_block_without_its_end_costs_no_text(self):
