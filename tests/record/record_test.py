@@ -110,7 +110,7 @@ class PublishingTest(Scratch):
         """Two of the record's tables, as a working database."""
         cls.unpacked = Path(cls.enterClassContext(tempfile.TemporaryDirectory()), "fsl.db")
         fsl("merge", PUBLISHED, f"--db={cls.unpacked}").check_returncode()
-        kept = "('llc_table6', 'mlmt_table2')"
+        kept = "('audit_llc', 'mlmt_table2')"
         for table in ["cells", "plans", "experiments", "table_rows", "published"]:
             change(cls.unpacked, f"DELETE FROM {table} WHERE experiment NOT IN {kept}")
         used = "SELECT 1 FROM cells WHERE id IN (pretrain_id, train_id, eval_id)"
@@ -199,8 +199,8 @@ class PublishingTest(Scratch):
             "WHERE seed > 0 AND experiment = 'mlmt_table2'",
         )
         page = self.findings()
-        self.assertRegex(page, r"LLC beats MAML .* \| \+0.98 \| [-+]\d+.\d\d ± .* 32 px")
-        self.assertNotRegex(page, "MLMT|control|old")
+        self.assertRegex(page, r"LLC is more consistent .* \| \+12.70 \| \+\d+.\d\d ± .* 84 px")
+        self.assertNotRegex(page, "MLMT|centred|old")
         self.assertRegex(page, r"(?s)^Mine\n.*<!-- end -->\nMore\n$")
 
     def test_a_block_without_its_end_costs_no_text(self):

@@ -92,25 +92,29 @@ TEST(Tables, NoTwoCellsOfATableAreTheSameRun) {
 TEST(Tables, AFigureThatAPaperRepeatsIsOneRun) {
   const std::vector<Experiment> tables = PaperTables();
   for (const std::string scale : {"demo", "small", "paper"}) {
-    std::map<double, std::vector<std::string>> runs;
+    std::map<double, std::vector<std::string>> runs, tuned_runs;
     for (const Experiment& table : tables) {
+      // There these two take the constants of MLMT's audit.
+      const bool tuned = scale == "small" && (table.name == "mlmt_table2" ||
+                                              table.name == "mlmt_table3");
       const auto cells = PlanCells({&table, 1}, {.scale = scale}).value();
       for (const Cell& cell : cells) {
         const Table::Entry* entry = Published(table, cell.row, cell.column);
         if (entry != nullptr)
-          runs[entry->published()].push_back(Runs(cell.config, Stage::kTrain));
+          (tuned ? tuned_runs : runs)[entry->published()].push_back(
+              Runs(cell.config, Stage::kTrain));
       }
     }
     // LLC at 5 shots and at 1, and FEAT, FEAT+MDA, FEAT+MKD and FEAT+MLMT at 1.
     const std::map<double, size_t> repeats = {
         {84.88, 7}, {65.41, 5}, {70.13, 5}, {71.76, 2}, {72.28, 2}, {72.41, 3}};
     for (const auto& [published, count] : repeats) {
-      ASSERT_EQ(runs[published].size(), count) << published;
-      // There MLMT's Tables 2 and 3 take the constants of its audit.
-      const bool twice = scale == "small" && published > 70 && published < 72.4;
-      EXPECT_EQ(std::set(runs[published].begin(), runs[published].end()).size(),
-                twice ? 2 : 1)
-          << published;
+      const auto &plain = runs[published], &tuned = tuned_runs[published];
+      ASSERT_EQ(plain.size() + tuned.size(), count) << published;
+      for (const auto& same : {plain, tuned}) {
+        for (const std::string& run : same)
+          EXPECT_EQ(run, same[0]) << published;
+      }
     }
   }
 }
