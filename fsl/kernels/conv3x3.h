@@ -35,8 +35,8 @@ void RgbOutput(const Conv3x3& n, const T* x, const float* weight, T* y);
 template <typename T>
 void RgbWeightGradient(const Conv3x3& n, const T* x, const T* dy, float* parts);
 
-// A patch's 27 values, in a filter's order, and then a 1.
-inline constexpr int kPatchSize = 28;
+// A patch has a value for each tap, in a filter's order, and then a 1.
+inline constexpr int kTaps = 27, kPatchSize = kTaps + 1;
 // Sums of patch x patch over each image: [B, groups, kPatchSize, kPatchSize].
 template <typename T>
 void RgbPatchProducts(const Conv3x3& n, const T* x, double* sums);

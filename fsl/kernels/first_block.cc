@@ -125,7 +125,8 @@ void CheckPortable(const Tensor& like) {
     const Tensor wave =
         at::arange(3 * 6 * 7 * 9, at::kDouble).square().sin().to(at::kFloat);
     const Tensor x = wave.view({3, 6, 7, 9}).to(device, like.scalar_type());
-    const Tensor w = wave.narrow(0, 9, 32 * 27).view({32, 3, 3, 3}).to(device);
+    const Tensor w =
+        wave.narrow(0, 9, 32 * kTaps).view({32, 3, 3, 3}).to(device);
     const Tensor scale = wave.narrow(0, 1, 32).to(device);
     w.requires_grad_();
     const Tensor maps = FirstBlock(x, w, scale, scale, {.images = 2}).maps;
@@ -154,7 +155,6 @@ Normalized FirstBlock(const Tensor& images, const Tensor& weight,
                       const Tensor& scale, const Tensor& shift,
                       const MomentSource& source, bool portable) {
   portable |= !images.is_cpu();
-  constexpr int kTaps = kPatchSize - 1;
   const Tensor x = ChannelsLast(images);
   const Conv3x3 n = RgbShape(x, weight.size(0));
   const Tensor w = weight.reshape({n.groups, n.out, kTaps}).mT();

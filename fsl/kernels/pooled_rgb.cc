@@ -10,8 +10,6 @@
 namespace fsl {
 namespace {
 
-constexpr int kBias = kPatchSize - 1;
-
 // An image within a border of zeros, as [y, x, colour, 4]: each pixel's value,
 // and those to its right, below it, and below to its right.
 class Windows {
@@ -144,9 +142,9 @@ void PooledRgbAtWinners(const Conv3x3& n, const T* x, const float* filters,
     const auto output = [&](const float* window, int64_t at) {
       for (int64_t c = 0; c < n.out; c += lanes) {
         const auto winner = LoadWinners<lanes>(winners + at + c);
-        Floats<lanes> sums[3] = {LoadFloats<lanes>(own + kBias * n.out + c)};
+        Floats<lanes> sums[3] = {LoadFloats<lanes>(own + kTaps * n.out + c)};
 #pragma GCC unroll 27
-        for (int tap = 0; tap < kBias; ++tap) {
+        for (int tap = 0; tap < kTaps; ++tap) {
           const auto four = LoadFloats<lanes>(
               window + windows.Offset(tap / 9, tap / 3 % 3, tap % 3));
           sums[tap % 3] +=
@@ -166,12 +164,12 @@ void PooledRgbGradient(const Conv3x3& n, const T* x, const T* dy,
                        const uint8_t* winners, float* parts) {
   VectorizedFor(n.images * n.groups, [&](auto lanes, int64_t task) {
     // As many taps at a time as the registers hold.
-    constexpr int kTaps = lanes == 16 ? 27 : 9;
+    constexpr int kAtOnce = lanes == 16 ? kTaps : 9;
     const Windows windows(n, x, task);
     float* own = parts + task * kPatchSize * n.out;
     std::fill_n(own, kPatchSize * n.out, 0);
     const auto add = [&](int64_t row, int64_t c, int first) {
-      Floats<lanes> sums[kTaps] = {}, bias = {};
+      Floats<lanes> sums[kAtOnce] = {}, bias = {};
       // Zen 5 does not foresee these strided reads, and waits for each.
       const int64_t below =
           row + 1 < n.height / 2 ? n.width / 2 * n.groups * n.out : 0;
@@ -182,7 +180,7 @@ void PooledRgbGradient(const Conv3x3& n, const T* x, const T* dy,
         const auto g = winner == kNoWinner ? 0 : LoadFloats<lanes>(dy + at + c);
         bias += g;
 #pragma GCC unroll 27
-        for (int i = 0; i < kTaps; ++i) {
+        for (int i = 0; i < kAtOnce; ++i) {
           const auto four = LoadFloats<lanes>(
               window + windows.Offset(first / 9 + i / 9, i / 3 % 3, i % 3));
           sums[i] += g * Permute(four, winner);
@@ -193,12 +191,12 @@ void PooledRgbGradient(const Conv3x3& n, const T* x, const T* dy,
         StoreFloats(LoadFloats<lanes>(to) + sum, to);
       };
 #pragma GCC unroll 27
-      for (int i = 0; i < kTaps; ++i) keep(first + i, sums[i]);
-      if (first == 0) keep(kBias, bias);
+      for (int i = 0; i < kAtOnce; ++i) keep(first + i, sums[i]);
+      if (first == 0) keep(kTaps, bias);
     };
     for (int64_t row = 0; row < n.height / 2; ++row) {
       for (int64_t c = 0; c < n.out; c += lanes) {
-        for (int first = 0; first < kBias; first += kTaps) add(row, c, first);
+        for (int first = 0; first < kTaps; first += kAtOnce) add(row, c, first);
       }
     }
   });

@@ -13,7 +13,6 @@
 namespace fsl {
 namespace {
 
-constexpr int kTaps = 27;
 constexpr int kPixels = 48;  // in a panel
 
 // Where a patch's column (y, x, colour) stands in a filter [colour, y, x].

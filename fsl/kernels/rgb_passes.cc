@@ -8,8 +8,6 @@
 namespace fsl {
 namespace {
 
-constexpr int kTaps = kPatchSize - 1;
-
 // One group's pixels in a row of an image, within a border of zeros.
 template <typename T>
 struct Line {
@@ -24,8 +22,8 @@ struct Line {
 
   // A negative x wraps around, and so is outside too.
   FSL_PORTABLE float At(uint32_t x, int colour) const {
-    const T* pixel = first + x * step;
-    return x < width ? LoadWide(pixel + colour) : 0;
+    const uint32_t pixel = x * step;
+    return x < width ? LoadWide(first + pixel + colour) : 0;
   }
 
   uint32_t width, step;
