@@ -42,7 +42,8 @@ struct Judged {
   size_t place;  // of that table
   Finding finding;
   Contrast contrast;
-  RunRecord run;  // an evaluation of its first side
+  RunRecord run;      // an evaluation of its first side
+  std::string alike;  // the first of the columns that it also stands for
 
   // The one that its source names, if any.
   std::string_view Paper() const {
@@ -54,24 +55,29 @@ struct Judged {
   int Pixels() const { return StoredConfig(run).input().size(); }
 };
 
+int ColumnOf(const MeasuredTable& table, const std::string& label) {
+  const auto& columns = table.definition.column();
+  return std::ranges::find(columns, label, &Table::Column::label) -
+         columns.begin();
+}
+
 RunRecord EvaluationOf(const MeasuredTable& table, const std::string& row,
                        const std::string& column) {
-  const auto& columns = table.definition.column();
   return std::ranges::find(
              table.rows, row,
              [](const MeasuredRow& each) { return each.definition.label(); })
-      ->cells[std::ranges::find(columns, column, &Table::Column::label) -
-              columns.begin()]
+      ->cells[ColumnOf(table, column)]
       .results[0]
       .lineage.back();
 }
 
 std::string ClaimText(const Judged& judged) {
-  const auto& [table, place, finding, c, run] = judged;
+  const auto& [table, place, finding, c, run, alike] = judged;
   const std::string_view paper = judged.Paper();
   return absl::StrCat(
       absl::StrContains(finding.claim, paper) ? "" : absl::StrCat(paper, ": "),
       finding.claim, " (", finding.column,
+      alike.empty() ? "" : ", and alike from " + alike,
       finding.contrasts.size() > 1 ? "; " + c.first + " over " + c.second : "",
       ")");
 }
@@ -96,6 +102,15 @@ std::string VerdictText(const Judged& judged) {
   return text + (constants.empty() ? "; tuned"
                                    : "; tuned, and the sign turns with " +
                                          absl::StrJoin(constants, ", "));
+}
+
+// Whether `b` has the verdict of `a` at the next point of a curve.
+bool Continues(const Judged& a, const Judged& b) {
+  const int column = ColumnOf(*b.table, b.finding.column);
+  return a.table == b.table && a.finding.claim == b.finding.claim &&
+         b.table->definition.column(column).has_x() &&
+         ColumnOf(*a.table, a.finding.column) + 1 == column &&
+         VerdictText(a) == VerdictText(b);
 }
 
 std::string ScaleText(const Judged& judged,
@@ -160,8 +175,15 @@ Overview OverviewOf(std::span<const MeasuredTable> tables) {
                finding.column}] |= finding.p.has_value();
       if (!finding.p) continue;
       const Contrast& contrast = Deciding(finding);
-      all.push_back({&tables[i], i, finding, contrast,
-                     EvaluationOf(tables[i], contrast.first, finding.column)});
+      Judged judged{&tables[i], i, finding, contrast,
+                    EvaluationOf(tables[i], contrast.first, finding.column)};
+      if (!all.empty() && Continues(all.back(), judged)) {
+        const Judged& before = all.back();
+        judged.alike =
+            before.alike.empty() ? before.finding.column : before.alike;
+        all.pop_back();
+      }
+      all.push_back(std::move(judged));
     }
   }
   if (all.empty()) return {};

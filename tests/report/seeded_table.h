@@ -35,7 +35,7 @@ class SeededTableTest : public testing::Test {
   // diverges.
   void Finish(const std::string& row, const std::vector<double>& means) {
     for (int seed = 0; seed < std::ssize(means); ++seed) {
-      CellRecord cell = ExampleCell(row, "1-shot", seed);
+      CellRecord cell = ExampleCell(row, column, seed);
       cell.scale = scale;
       cell.variant = variant;
       cell.dataset = dataset;
@@ -72,8 +72,9 @@ class SeededTableTest : public testing::Test {
   Tracker tracker = Tracker::Open(FreshFolder() / "fsl.db").value();
   Table table = ExampleTable();
   // For the next Finish.
-  std::string scale = "small", dataset = "mini", fingerprint = "f1", tag,
-              training, evaluation, start_weights = "beef", backbone, variant;
+  std::string column = "1-shot", scale = "small", dataset = "mini",
+              fingerprint = "f1", tag, training, evaluation,
+              start_weights = "beef", backbone, variant;
   int episodes = 20;
   bool seen = false;  // the test classes
 
