@@ -33,6 +33,20 @@ const TrialResult* Find(std::span<const TrialResult> trials,
   return nullptr;
 }
 
+// The second side's trial that is as far tuned as rest[0] is, where `rest` goes
+// on with the first side's later trials. Null if that is its chosen one.
+const TrialResult* Counterpart(std::span<const TrialResult> rest,
+                               std::span<const TrialResult> second) {
+  if (const TrialResult* same = Find(second, rest[0])) return same;
+  for (const TrialResult& later : rest) {
+    if (later.constant == rest[0].constant) continue;
+    const auto start =
+        std::ranges::find(second, later.constant, &TrialResult::constant);
+    if (start != second.end()) return &*start;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<TrialResult>> ReadTrials(const Tracker& tracker,
@@ -68,10 +82,11 @@ std::optional<Sensitivity> SensitivityOf(std::span<const TrialResult> first,
              theirs = ChosenMean(second, metric);
   if (!ours || !theirs) return std::nullopt;
   Sensitivity found{*ours - *theirs};
-  for (const TrialResult& trial : first) {
-    const TrialResult* same = Find(second, trial);
+  for (size_t i = 0; i < first.size(); ++i) {
+    const TrialResult& trial = first[i];
+    const TrialResult* other = Counterpart(first.subspan(i), second);
     const auto a = MeanOf(trial, metric),
-               b = same == nullptr ? theirs : MeanOf(*same, metric);
+               b = other == nullptr ? theirs : MeanOf(*other, metric);
     // A deleted run has no message.
     if (!b || (!a && trial.message.empty())) continue;
     if (a ? (*a <=> *b) != (*ours <=> *theirs) : found.gain >= 0)

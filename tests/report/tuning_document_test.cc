@@ -9,17 +9,30 @@ namespace {
 
 using testing::ElementsAre;
 
+TrialResult Trial(const char* constant, const char* candidate, double accuracy,
+                  bool chosen = false) {
+  return {{constant, candidate, chosen}, {{"accuracy", accuracy}}};
+}
+
+TEST(Sensitivity, DoesNotBlameAConstantForOneThatIsChosenLater) {
+  const std::vector<TrialResult> baseline = {Trial("steps", "20", 40),
+                                             Trial("steps", "10", 50, true)};
+  const std::vector<TrialResult> method = {
+      Trial("views", "strong", 39), Trial("views", "weak", 41, true),
+      Trial("steps", "20", 41), Trial("steps", "10", 51, true)};
+  EXPECT_EQ(
+      Turns(
+          SensitivityOf(method, baseline, "accuracy").value_or(Sensitivity())),
+      "views = strong (-1.00)");
+}
+
 TEST(Sensitivity, NamesTheCandidatesThatTurnTheSign) {
-  const auto trial = [](const char* constant, const char* candidate,
-                        double accuracy, bool chosen = false) {
-    return TrialResult{{constant, candidate, chosen}, {{"accuracy", accuracy}}};
-  };
-  const std::vector<TrialResult> baseline = {trial("rate", "a", 40),
-                                             trial("rate", "b", 50),
-                                             trial("rate", "spare", 51, true)};
+  const std::vector<TrialResult> baseline = {Trial("rate", "a", 40),
+                                             Trial("rate", "b", 50),
+                                             Trial("rate", "spare", 51, true)};
   std::vector<TrialResult> method = {
-      trial("rate", "a", 41), trial("rate", "b", 52, true),
-      trial("weight", "x", 52), trial("weight", "y", 53, true)};
+      Trial("rate", "a", 41), Trial("rate", "b", 52, true),
+      Trial("weight", "x", 52), Trial("weight", "y", 53, true)};
   EXPECT_THAT(ChoiceOf(method), testing::FieldsAre("rate = b, weight = y", 3));
   EXPECT_THAT(SensitivityOf(method, baseline, "accuracy")
                   .value_or(Sensitivity())
@@ -33,10 +46,10 @@ TEST(Sensitivity, NamesTheCandidatesThatTurnTheSign) {
       SensitivityOf(method, baseline, "accuracy").value_or(Sensitivity()).gain,
       2);
   EXPECT_EQ(turns(), "");
-  method.push_back(trial("weight", "tie", 51));
-  method.push_back(trial("weight", "z", 50.5));
+  method.push_back(Trial("weight", "tie", 51));
+  method.push_back(Trial("weight", "z", 50.5));
   method.push_back({{"weight", "huge", false, "id", "diverged"}});
-  method[0] = trial("rate", "a", 39);
+  method[0] = Trial("rate", "a", 39);
   EXPECT_EQ(
       turns(),
       "rate = a (-1.00); weight = tie (+0.00) or z (-0.50) or huge (failed)");
