@@ -102,9 +102,11 @@ Effect CrossedEffect(std::span<const std::vector<double>> differences) {
     }
   }
   residual /= (seeds - 1) * (episodes - 1) * seeds * episodes;
-  // Both kinds of mean carry the residual, which must count once.
+  // Both kinds of mean carry the residual, which must count once, even if the
+  // seeds agree so well by chance that they show less of it.
   effect.seed_variance = Square(SampleDeviation(by_seed)) / seeds;
-  effect.episode_variance = std::max(effect.episode_variance - residual, 0.0);
+  effect.episode_variance = std::max(
+      effect.episode_variance - std::min(residual, effect.seed_variance), 0.0);
   return effect;
 }
 

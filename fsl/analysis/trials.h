@@ -35,8 +35,8 @@ struct Sensitivity {
     std::optional<double> gain;  // none if the first side failed
   };
   // The first side's candidates that give the gain another sign. The second
-  // side has the same candidate if it tried it, and else its best so far: on
-  // both sides, a constant that is chosen later still has its first candidate.
+  // side has the same candidate if it tried it, and else its best so far: a
+  // constant of both that is chosen later still has its first candidate.
   std::vector<Turn> turns;
   // The second side's choices that the first could not make.
   std::vector<std::string> untried;

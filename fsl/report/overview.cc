@@ -77,7 +77,7 @@ std::string ClaimText(const Judged& judged) {
   return absl::StrCat(
       absl::StrContains(finding.claim, paper) ? "" : absl::StrCat(paper, ": "),
       finding.claim, " (", finding.column,
-      alike.empty() ? "" : ", and alike from " + alike,
+      alike.empty() ? "" : ", and the same verdict from " + alike,
       finding.contrasts.size() > 1 ? "; " + c.first + " over " + c.second : "",
       ")");
 }
@@ -104,13 +104,15 @@ std::string VerdictText(const Judged& judged) {
                                          absl::StrJoin(constants, ", "));
 }
 
-// Whether `b` has the verdict of `a` at the next point of a curve.
+// Whether `b` has the verdict and the sign of `a`, at the next point of a
+// curve.
 bool Continues(const Judged& a, const Judged& b) {
   const int column = ColumnOf(*b.table, b.finding.column);
   return a.table == b.table && a.finding.claim == b.finding.claim &&
          b.table->definition.column(column).has_x() &&
          ColumnOf(*a.table, a.finding.column) + 1 == column &&
-         VerdictText(a) == VerdictText(b);
+         VerdictText(a) == VerdictText(b) &&
+         (a.contrast.effect->mean > 0) == (b.contrast.effect->mean > 0);
 }
 
 std::string ScaleText(const Judged& judged,

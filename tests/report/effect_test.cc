@@ -44,6 +44,14 @@ TEST(Effect, PartsTheVarianceAsATwoWayAnova) {
   EXPECT_EQ(effect.PValue(-1), 1);
 }
 
+TEST(Effect, SeedsThatAgreeByChanceLeaveTheEpisodesInterval) {
+  // Each seed's mean is 3, and the episodes' are 1, 2, 3 and 6.
+  const std::vector<std::vector<double>> table = {
+      {-4, 7, 3, 6}, {6, -3, 3, 6}, {1, 2, 3, 6}};
+  EXPECT_NEAR(CrossedEffect(table).HalfWidth(0.05),
+              3.182446305 * std::sqrt(14.0 / 3 / 4), 1e-7);
+}
+
 TEST(Effect, OfOneSeedIsThePairedInterval) {
   const std::vector<std::vector<double>> table = {{1, 2, 3, 6}};
   EXPECT_NEAR(CrossedEffect(table).HalfWidth(0.05),

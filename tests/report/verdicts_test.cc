@@ -86,21 +86,26 @@ TEST_F(VerdictsTest, AlongACurveOneLineStandsForEqualVerdicts) {
            column { label: "b" x: 2 }
            column { label: "c" x: 3 }
            column { label: "d" x: 4 }
+           column { label: "e" x: 5 }
+           column { label: "f" x: 6 }
            claim {
              text: "It is so"
              compare { row: "LLC" than: "MAML" }
            })pb");
   const std::pair<const char*, double> gains[] = {
-      {"1-shot", -1}, {"5-shot", -1}, {"a", 1}, {"b", 2}, {"c", 3}, {"d", -1}};
+      {"1-shot", -1}, {"5-shot", -1}, {"a", 1},     {"b", 2},
+      {"c", 3},       {"d", -1},      {"e", -0.01}, {"f", 0.01}};
   for (const auto& [label, gain] : gains) {
     column = tag = label;
     Finish("MAML", {50, 50, 50});
     Finish("LLC", {50 + gain, 50.1 + gain, 49.9 + gain});
   }
-  EXPECT_THAT(Report(tracker, {}).value(),
-              ContainsRegex("2. It is so \\(5-shot\\).*"
-                            "3. It is so \\(c, and alike from a\\) \\| - +"
-                            "\\| \\+3.00 .*4. It is so \\(d\\)"));
+  EXPECT_THAT(
+      Report(tracker, {}).value(),
+      ContainsRegex("2. It is so \\(5-shot\\).*"
+                    "3. It is so \\(c, and the same verdict from a\\) \\| - +"
+                    "\\| \\+3.00 .*4. It is so \\(d\\).*"
+                    "5. It is so \\(e\\).*6. It is so \\(f\\)"));
 }
 
 TEST_F(VerdictsTest, TheClaimsNameWhatTellsATablesRunsApart) {
